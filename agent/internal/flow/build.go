@@ -117,7 +117,7 @@ func (b *builder) secretFor(field *command.Fingerprint) string {
 	name := "secret"
 	if field != nil {
 		words := wordsOf(cmp.Or(field.Name, field.Attributes["name"], field.Attributes["type"]))
-		if label := strings.Join(words[:min(len(words), 3)], "_"); variableName.MatchString(label + "_99") {
+		if label := strings.Join(words[:min(len(words), 3)], "_"); variableName().MatchString(label + "_99") {
 			name = label
 		}
 	}

@@ -97,7 +97,7 @@ func Parse(source string, text []byte) (*Flow, error) {
 		return nil, err
 	}
 	for _, name := range flow.names() {
-		if !variableName.MatchString(name) || !flow.uses(name) {
+		if !variableName().MatchString(name) || !flow.uses(name) {
 			return nil, in.errorAt(bytes.Index(text, []byte(`"variables"`)), "no step has {{%.40s}}. Use that variable, or remove it", name)
 		}
 	}

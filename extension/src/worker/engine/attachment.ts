@@ -118,6 +118,11 @@ export class Attachment {
     };
   }
 
+  /** Whether any command is running. */
+  get inUse(): boolean {
+    return this.uses.size > 0;
+  }
+
   /** Whether a command that acts is running. */
   get acting(): boolean {
     return this.uses.values().some(({ acts }) => acts);
@@ -152,7 +157,7 @@ export class Attachment {
   dropped(): void {
     if (this.ended || this.reconnecting) return;
     this.lost.emit();
-    if (this.uses.size === 0) {
+    if (!this.inUse) {
       void this.detach(tabLeft());
       return;
     }
@@ -257,7 +262,7 @@ export class Attachment {
   /** A dialog could not be answered after a new attachment, so one that is open holds this one, as any use does. */
   postponeDetach(): void {
     clearTimeout(this.idleTimer);
-    const leave = (): void => (this.dialog || this.uses.size > 0 ? this.postponeDetach() : void this.detach());
+    const leave = (): void => (this.dialog || this.inUse ? this.postponeDetach() : void this.detach());
     this.idleTimer = setTimeout(leave, idleDetachMs);
   }
 

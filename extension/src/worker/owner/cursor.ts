@@ -1,5 +1,5 @@
 // Shows where a caller acts. Chrome's inspector overlay draws it, so the page's DOM, hit tests
-// and snapshots never meet it.
+// and snapshots never meet it. While it shows, Chrome repaints that whole overlay in every frame.
 
 import type { Point } from "../../shared/geometry";
 import type { Settings } from "../../shared/settings";
@@ -31,17 +31,32 @@ function showCursor(tab: TabState, point: Point): void {
   if (!attachment) return;
   const cursor = cursors.get(attachment) ?? { shown: false };
   cursors.set(attachment, cursor);
-  clearTimeout(cursor.timer);
-  cursor.timer = setTimeout(() => void draw(attachment, cursor, point).catch(() => {}), drawAfterMs);
+  const { frames } = attachment;
+  const { loaderId } = frames.main;
+  const drawSoon = (): void => {
+    clearTimeout(cursor.timer);
+    cursor.timer = setTimeout(() => {
+      // The overlay would slow the loading of the page that the command waits for.
+      if (attachment.inUse && (frames.navigating || frames.main.loaderId !== loaderId)) drawSoon();
+      else draw(attachment, cursor, point).catch(() => {});
+    }, drawAfterMs);
+  };
+  drawSoon();
+}
+
+/** Takes away a cursor that shows, since it would slow the next action. One that is yet to be drawn still comes. */
+export function liftCursor(attachment: Attachment): void {
+  const cursor = cursors.get(attachment);
+  if (!cursor?.shown) return;
+  cursor.shown = false;
+  void Promise.allSettled([attachment.send("Overlay.disable", undefined), attachment.send("DOM.disable", undefined)]);
 }
 
 /** Debugger commands keep their order, so a screenshot that is asked for after this does not show the cursor. */
 export function hideCursor(attachment: Attachment): void {
-  const cursor = cursors.get(attachment);
+  liftCursor(attachment);
+  clearTimeout(cursors.get(attachment)?.timer);
   cursors.delete(attachment);
-  clearTimeout(cursor?.timer);
-  if (!cursor?.shown) return;
-  void Promise.allSettled([attachment.send("Overlay.disable", undefined), attachment.send("DOM.disable", undefined)]);
 }
 
 async function draw(attachment: Attachment, cursor: Cursor, { x, y }: Point): Promise<void> {

@@ -8,7 +8,7 @@ import type { Scope } from "../engine/scope";
 import type { TabState } from "../engine/tabs";
 import { notFound, urlOf } from "../engine/tabs";
 import type { Context } from "../features/handler";
-import { hideCursor } from "../owner/cursor";
+import { hideCursor, liftCursor } from "../owner/cursor";
 import { whereToChange } from "../rules/access";
 import { allowsPage, isBlank, originOf } from "../rules/sites";
 import type { Trail } from "./trail";
@@ -44,6 +44,7 @@ export class TabVisit {
       if (!spec.traits.leavesCursor) hideCursor(page.attachment);
       return work();
     }
+    liftCursor(page.attachment);
     const guarded = (): Promise<unknown> => context.guarding(page, work);
     const mayDownload = spec.risk === "act" || spec.risk === "script";
     return mayDownload ? context.services.downloadClaims.during(context.caller.key, page, guarded) : guarded();

@@ -48,10 +48,10 @@ export class Log<Entry extends LogEntry> {
   }
 
   /** The records of one tab, or of all, that come from pages the caller may see. The oldest is first. */
-  visibleTo(context: Context, tab?: TabState): Logged<Entry>[] {
+  visibleTo(context: Context, tab?: TabState, afterId = 0): Logged<Entry>[] {
     return this.ringsFor(context, tab)
       .flatMap((ring) => ring.unread(context.caller.key))
-      .filter((record) => isAllowed(record, context))
+      .filter((record) => record.entry.id > afterId && isAllowed(record, context))
       .sort((a, b) => a.entry.id - b.entry.id);
   }
 

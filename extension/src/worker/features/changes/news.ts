@@ -54,12 +54,9 @@ export class News {
 
   private untold<Entry extends LogEntry>(log: Log<Entry>, context: TabContext): Entry[] {
     const told = this.toldUpTo.get(log) ?? 0;
-    const entries = log
-      .visibleTo(context, context.page.tab)
-      .map(({ entry }) => entry)
-      .filter(({ id, timestamp }) => id > told && timestamp >= this.since);
+    const entries = log.visibleTo(context, context.page.tab, told).map(({ entry }) => entry);
     this.toldUpTo.set(log, entries.at(-1)?.id ?? told);
-    return entries;
+    return entries.filter(({ timestamp }) => timestamp >= this.since);
   }
 }
 
