@@ -27,7 +27,7 @@ const (
 // commands as them. The query sets the Options: browser, tag, remote, session, and those of [Options.Choose].
 func Handler(caller func(*http.Request) (name string, run Run)) http.Handler {
 	h := &httpHandler{caller: caller, connections: map[connectionKey]*httpConnection{}, transports: map[string]func() http.Handler{}}
-	for _, instructions := range []string{ownInstructions, claudeInstructions} {
+	for _, instructions := range []string{ownInstructions, coreInstructions, claudeInstructions} {
 		h.transports[instructions] = sync.OnceValue(func() http.Handler {
 			return server.NewStreamableHTTPServer(newServer(instructions),
 				server.WithMaxRequestBodyBytes(maxMessage), server.WithSessionIdleTTL(httpIdle))

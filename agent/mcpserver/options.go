@@ -28,6 +28,8 @@ type Options struct {
 	AllTools bool
 	// DevTools lists the tools for debugging a web app beside the everyday ones.
 	DevTools bool
+	// CoreTools lists only the tools that every task needs.
+	CoreTools bool
 	// ClaudeTools lists tools with the names and arguments of Claude in Chrome in place of our own.
 	ClaudeTools bool
 	// Text returns compact text in place of JSON.
@@ -41,13 +43,13 @@ type Options struct {
 func (o *Options) Choose(valueOf func(name string) string) error {
 	value := func(name string) string { return strings.ToLower(strings.TrimSpace(valueOf(name))) }
 	tools, results := value("tools"), value("results")
-	if !slices.Contains([]string{"", "everyday", "dev", "all", "claude"}, tools) {
-		return command.ErrInvalidRequest.Errorf("tools must be everyday, dev or all, or else claude.")
+	if !slices.Contains([]string{"", "core", "everyday", "dev", "all", "claude"}, tools) {
+		return command.ErrInvalidRequest.Errorf("tools must be core, everyday, dev or all, or else claude.")
 	}
 	if !slices.Contains([]string{"", "json", "text"}, results) {
 		return command.ErrInvalidRequest.Errorf("results must be json or text.")
 	}
-	o.AllTools, o.DevTools, o.ClaudeTools = tools == "all", tools == "dev", tools == "claude"
+	o.CoreTools, o.DevTools, o.AllTools, o.ClaudeTools = tools == "core", tools == "dev", tools == "all", tools == "claude"
 	o.Text = results == "text" || o.ClaudeTools
 	var err error
 	if o.Wait, err = time.ParseDuration(cmp.Or(value("wait"), defaultWait.String())); err != nil || o.Wait < 0 {
@@ -60,8 +62,18 @@ func (o *Options) Choose(valueOf func(name string) string) error {
 }
 
 func (o *Options) instructions() string {
-	if o.ClaudeTools {
+	switch {
+	case o.ClaudeTools:
 		return claudeInstructions
+	case o.CoreTools:
+		return coreInstructions
 	}
 	return ownInstructions
+}
+
+func (o *Options) lists(spec *command.Spec) bool {
+	if o.CoreTools {
+		return coreTools[spec.Tool]
+	}
+	return spec.Tool != "" && (spec.Everyday || o.AllTools || spec.Dev && o.DevTools)
 }

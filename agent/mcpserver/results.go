@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -124,6 +125,8 @@ func failure(options Options, err error) *mcp.CallToolResult {
 	hint := hints[known.Code]
 	if options.ClaudeTools && strings.Contains(hint, "browser_") {
 		hint = claudeHints[known.Code]
+	} else if options.CoreTools {
+		hint = cmp.Or(coreHints[known.Code], hint)
 	}
 	var block mcp.Content
 	if options.Text {

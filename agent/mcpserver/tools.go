@@ -59,7 +59,7 @@ func listTools(options Options) []mcp.Tool {
 	}
 	tools := []mcp.Tool{}
 	for _, spec := range command.All() {
-		if spec.Tool != "" && (spec.Everyday || options.AllTools || spec.Dev && options.DevTools) {
+		if options.lists(spec) {
 			tools = append(tools, describeTool(spec, options))
 		}
 	}

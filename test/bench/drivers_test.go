@@ -42,9 +42,9 @@ func replyOf(cmd *exec.Cmd) (string, error) {
 	return string(text), err
 }
 
-// tabwireDriver uses MCP with text results, where each action says what it changed.
+// tabwireDriver uses MCP with the core tools and text results, where each action says what it changed.
 func tabwireDriver(t *testing.T) *driver {
-	tool, _ := tabwire(t, blankPage(t))
+	tool, _ := tabwire(t, blankPage(t), "--tools", "core")
 	return &driver{
 		name: tabwireMCP, page: tool.page, listBytes: tool.mcp.introductionBytes(), element: ourElement,
 		open: func(url string) (string, error) { return tool.mcp.try("browser_navigate", rig.Args{"url": url}) },

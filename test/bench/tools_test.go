@@ -69,7 +69,7 @@ func overMCP(t *testing.T, tool *tool, command func() *exec.Cmd, list string, li
 	return tool
 }
 
-func tabwire(t *testing.T, url string) (mcp *tool, browser *rig.Browser) {
+func tabwire(t *testing.T, url string, flags ...string) (mcp *tool, browser *rig.Browser) {
 	browser, page := openAlone(t, url, rig.Options{})
 	mcp = &tool{name: tabwireMCP, page: page}
 	mcp.eval = func(text string) string { return mcp.mcp.call("browser_eval", rig.Args{"expression": text}) }
@@ -79,7 +79,8 @@ func tabwire(t *testing.T, url string) (mcp *tool, browser *rig.Browser) {
 	}
 	mcp.screenshot = func() string { return mcp.mcp.call("browser_screenshot", rig.Args{}) }
 	mcp.snapshot = func() string { return mcp.mcp.call("browser_snapshot", rig.Args{}) }
-	return overMCP(t, mcp, func() *exec.Cmd { return browser.Command("mcp", "--results", "text") }, "browser_tabs", rig.Args{}), browser
+	line := append([]string{"mcp", "--results", "text"}, flags...)
+	return overMCP(t, mcp, func() *exec.Cmd { return browser.Command(line...) }, "browser_tabs", rig.Args{}), browser
 }
 
 func onCommandLine(t *testing.T, name string, page *rig.Page, command func(...string) *exec.Cmd) *tool {

@@ -1,6 +1,7 @@
 package surfaces
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -27,6 +28,36 @@ func TestTheEverydayToolsFitTheirBudget(t *testing.T) {
 	t.Logf("tools/list is %d bytes, and %d with --tools all", size, len(toolList(t, "--tools", "all").Raw))
 	if size > 14_000 {
 		t.Errorf("tools/list is %d bytes; shorten a description or hide a field", size)
+	}
+}
+
+func TestTheCoreToolsDoATaskAndNameNoOtherTool(t *testing.T) {
+	b, site := rig.Shared(t), serveShop(t)
+	list := toolList(t, "--tools", " Core ")
+	if len(list.Raw) > 5200 {
+		t.Errorf("the core list is %d bytes; shorten a description or hide a field", len(list.Raw))
+	}
+	overHTTP := sdkOptions{Version: newestProtocol, URL: b.URL + "/mcp?tools=core&results=text", token: b.Secret()}
+	for n, client := range []*sdk{stdio(t, b.Machine, "--tools", "core", "--results", "text"), connect(t, b.Machine, overHTTP)} {
+		want.Equal(t, client.ask("list").Get("tools.#.name").Raw, list.Get("result.tools.#.name").Raw, "the tools")
+		steps := func(steps ...rig.Args) rig.Args { return rig.Args{"actions": steps} }
+		said := textOf(client.call("tab", rig.Args{"action": "create", "url": fmt.Sprint(site.URL, "/?core=", n)}))
+		page := b.Find(t, fmt.Sprint("?core=", n))
+		said += client.fail("actions", steps(rig.Args{"type": "click", "target": "#missing", "timeoutMs": 1}))
+		client.call("actions", steps(rig.Args{"type": "click", "target": "#empty"}))
+		said += client.fail("snapshot", nil)
+		said += textOf(client.call("actions", steps(
+			rig.Args{"type": "dialog", "action": "accept"},
+			rig.Args{"type": "select", "target": "#tea", "value": "Sencha"},
+			rig.Args{"type": "click", "target": "#order"},
+		)))
+		want.Equal(t, page.Eval("emptied").Bool(), true, "whether the dialog was accepted")
+		wantOrders(t, page, ",Sencha,false")
+		page.Close()
+		want.Contains(t, said, "wait step", "step of type dialog", "Ordered Sencha")
+		for _, named := range regexp.MustCompile(`browser_[a-z_]+`).FindAllString(said+list.Raw, -1) {
+			want.Contains(t, list.Get("result.tools.#.name").Raw, `"`+named+`"`)
+		}
 	}
 }
 

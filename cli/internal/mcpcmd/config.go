@@ -68,7 +68,7 @@ func newMCPConfig(env *cmdutil.Env) *cobra.Command {
 	}
 	cmd.Flags().String("browser", "", "Pin the server to a local browser, by `name`")
 	cmd.Flags().String("remote", "", "Pin the server to a saved remote, by `name`")
-	cmd.Flags().String("tools", "", "Tools to list: everyday, dev, all or claude")
+	cmd.Flags().String("tools", "", "Tools to list: core, everyday, dev, all or claude")
 	cmd.Flags().String("results", "text", "Form of results: text or json")
 	addLimitFlags(cmd)
 	return cmd

@@ -30,7 +30,7 @@ Each tool can name a browser or a saved remote. --browser, --tag or --remote pin
 			return serveMCP(cmd.Context(), env, &routing, options)
 		},
 	}
-	cmd.Flags().String("tools", "everyday", "Tools to list: everyday, dev, all, or claude for those of Claude in Chrome")
+	cmd.Flags().String("tools", "everyday", "Tools to list: core, everyday, dev, all, or claude for those of Claude in Chrome")
 	cmd.Flags().String("results", "json", "Form of results: json, or text, which takes fewer tokens")
 	addLimitFlags(cmd)
 	routing.AddFlags(cmd.Flags())
