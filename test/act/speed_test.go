@@ -3,10 +3,12 @@ package act
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/tabwire/tabwire/test/internal/rig"
+	"github.com/tabwire/tabwire/test/internal/want"
 )
 
 const counter = `<title>Page</title><button style="width:90px;height:40px" onclick="window.clicks = -~window.clicks">Go</button><input>`
@@ -37,6 +39,29 @@ func TestActionsTakeFewRoundTrips(t *testing.T) {
 		if trips := worker.Eval("trips").Int(); trips < 1 || trips > c.trips {
 			t.Errorf("%s took %d round trips, not %d", name, trips, c.trips)
 		}
+	}
+}
+
+// Chrome checks every frame of a tab for each call, so on a page of many frames the calls themselves count.
+func TestASnapshotTakesFewCallsForEachFrame(t *testing.T) {
+	const frames = 10
+	tab, _ := alone(t, map[string]string{"/": strings.Repeat(`<iframe src="/card"></iframe>`, frames), "/card": "<button>Open</button>"})
+	tab.Do("snapshot", nil)
+	worker := rig.Shared(t).Worker(t)
+	worker.Eval(`{
+		const send = globalThis.unspied = chrome.debugger.sendCommand
+		globalThis.calls = 0
+		chrome.debugger.sendCommand = (target, method, params, replied) => {
+			// Only a slow page is pinged, or has its elements counted.
+			const whenSlow = params?.expression === "0" || JSON.stringify(params ?? {}).includes("countElements")
+			if (/^(Runtime|DOMDebugger)\./.test(method) && !whenSlow) calls++
+			send(target, method, params, replied)
+		}
+	}`)
+	defer worker.Eval(`void (chrome.debugger.sendCommand = unspied)`)
+	want.Equal(t, strings.Count(tab.Do("snapshot", nil).Get("snapshot").String(), `button "Open"`), frames, "the buttons shown")
+	if calls := worker.Eval("calls").Int(); calls < frames || calls > 4*(frames+1) {
+		t.Errorf("%d frames took %d calls", frames, calls)
 	}
 }
 

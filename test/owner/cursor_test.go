@@ -29,6 +29,37 @@ func cursorIn(t *testing.T, screenshot rig.JSON) image.Rectangle {
 	return box
 }
 
+func TestTheCursorOutlastsAMoveToAnotherPageAndALaterStep(t *testing.T) {
+	t.Parallel()
+	b := rig.Start(t, rig.Options{})
+	tab := b.Open(t, rig.Serve(t, map[string]string{"/": `<input><a href="/" style="color: black">Again</a>`}).URL)
+	for name, steps := range map[string][]rig.Args{
+		"a link":        {{"type": "click", "target": "a"}},
+		"a click, text": {{"type": "click", "target": "input"}, {"type": "type", "text": "a"}},
+	} {
+		rig.Eventually(t, "the cursor to show after "+name, func() bool {
+			// A caller's screenshot takes away the cursor of the try before.
+			tab.Do("screenshot", nil)
+			tab.Do("actions", rig.Args{"actions": steps, "observe": "changes"})
+			return !cursorOnScreen(t, tab).Empty()
+		})
+	}
+}
+
+// cursorOnScreen looks as the owner would. The cursor fades, so all pictures are taken before any is decoded.
+func cursorOnScreen(t *testing.T, tab *rig.Tab) image.Rectangle {
+	var screenshots [4]rig.JSON
+	for i := range screenshots {
+		screenshots[i] = tab.Send("Page.captureScreenshot", rig.Args{"optimizeForSpeed": true})
+	}
+	for _, screenshot := range screenshots {
+		if seen := cursorIn(t, screenshot); !seen.Empty() {
+			return seen
+		}
+	}
+	return image.Rectangle{}
+}
+
 func TestTheCursorShowsToTheOwnerAlone(t *testing.T) {
 	t.Parallel()
 	b := rig.Start(t, rig.Options{Flags: []string{"--force-device-scale-factor=2"}})
@@ -42,16 +73,7 @@ func TestTheCursorShowsToTheOwnerAlone(t *testing.T) {
 	rig.Eventually(t, "the cursor to show", func() bool {
 		tab.Do("click", spot)
 		clicks++
-		// The cursor fades, so all are taken before any is decoded.
-		var screenshots [4]rig.JSON
-		for i := range screenshots {
-			screenshots[i] = tab.Send("Page.captureScreenshot", rig.Args{"optimizeForSpeed": true})
-		}
-		for _, screenshot := range screenshots {
-			if seen.Empty() {
-				seen = cursorIn(t, screenshot)
-			}
-		}
+		seen = cursorOnScreen(t, tab)
 		return !seen.Empty()
 	})
 	if !seen.Min.In(image.Rect(396, 196, 408, 208)) {

@@ -10,6 +10,7 @@ import { foldRepeats, repeats } from "../outline/repeats";
 import { Walker } from "../outline/walker";
 import { elementOf, refOf } from "../refs";
 import { selectedText } from "../selection";
+import { editorReaderWanted } from "./editors";
 
 const maxWalks = 32;
 /** A folded line takes no room but still takes time, so a walk folds only this many. */
@@ -62,6 +63,16 @@ interface Walk {
 }
 
 const walks = new RecentMap<string, Walk>(maxWalks);
+
+/** Begins a walk, unless a code editor's reader must be installed first. Asking beforehand would cost each frame a call. */
+export function outlineUnlessEditor(
+  walkId: string,
+  length: number,
+  options: OutlineOptions,
+): OutlinePart | { readerEvent: string } {
+  const readerEvent = editorReaderWanted();
+  return readerEvent ? { readerEvent } : outline(walkId, length, options);
+}
 
 /** Reads about `length` characters more of a walk, which `options` begins. */
 export function outline(walkId: string, length: number, options?: OutlineOptions): OutlinePart {

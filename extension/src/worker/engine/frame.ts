@@ -123,30 +123,38 @@ export class Frame {
     if (!this.allowed) throw new Failure("forbidden", "The page has gone to a site that this caller may not use.");
   }
 
-  /** Tells this frame's page script which element holds each child frame. */
+  /** Tells this frame's page script which element holds each child frame. One that goes away meanwhile stays unlinked. */
   async linkChildren(): Promise<void> {
     const { scripted } = this.page.attachment;
     const children = this.children().filter(
       ({ state }) => scripted || !state.linkedIn || state.linkedIn !== this.state.world?.uniqueId,
     );
-    let entering: ReturnType<Frame["world"]> | undefined;
-    const link = async ({ id, state }: Frame): Promise<void> => {
-      entering ??= this.world();
-      const world = await entering;
-      const { backendNodeId } = await this.send("DOM.getFrameOwner", { frameId: id });
-      const { object } = await this.send("DOM.resolveNode", { backendNodeId, executionContextId: world.id });
-      await this.send("Runtime.callFunctionOn", {
-        functionDeclaration: "function (id) { tabwire.linkFrame(this, id) }",
-        objectId: object.objectId,
-        arguments: [{ value: id }],
-      });
-      await this.send("Runtime.releaseObject", { objectId: object.objectId ?? "" });
-      state.linkedIn = world.uniqueId;
-    };
     const linkByPlace = async (child: Frame): Promise<void> =>
       this.call("linkFrameAt", child.id, child.allowed ? await child.call("indexInParent") : -1, child.state.url);
-    // A child that goes away meanwhile simply stays unlinked.
-    await this.page.wait(Promise.allSettled(children.map(scripted ? linkByPlace : link)));
+    const linking = scripted ? children.map(linkByPlace) : [this.linkByOwner(children)];
+    await this.page.wait(Promise.allSettled(linking));
+  }
+
+  private async linkByOwner(children: Frame[]): Promise<void> {
+    if (children.length === 0) return;
+    const { id: executionContextId, uniqueId } = await this.world();
+    const objectGroup = crypto.randomUUID();
+    const findOwner = async ({ id, state }: Frame): Promise<{ state: FrameState; objectId?: string }> => {
+      const { backendNodeId } = await this.send("DOM.getFrameOwner", { frameId: id });
+      const { object } = await this.send("DOM.resolveNode", { backendNodeId, executionContextId, objectGroup });
+      return { state, objectId: object.objectId };
+    };
+    const found = await Promise.allSettled(children.map(findOwner));
+    const owners = found.flatMap((owner) => (owner.status === "fulfilled" && owner.value.objectId ? owner.value : []));
+    await Promise.all([
+      this.send("Runtime.callFunctionOn", {
+        functionDeclaration: "(ids, ...owners) => owners.forEach((owner, at) => tabwire.linkFrame(owner, ids[at]))",
+        arguments: [{ value: owners.map(({ state }) => state.id) }, ...owners.map(({ objectId }) => ({ objectId }))],
+        uniqueContextId: uniqueId,
+      }),
+      this.send("Runtime.releaseObjectGroup", { objectGroup }),
+    ]);
+    for (const { state } of owners) state.linkedIn = uniqueId;
   }
 
   /** The extension's isolated world in this frame, with the page script in it. */
@@ -156,14 +164,27 @@ export class Frame {
     const { world } = state;
     if (!world) throw new Failure("page_changed", "The frame changed while the command ran. Look at the page again.");
     if (!state.scriptReady) {
-      const injected = this.send("Runtime.evaluate", {
-        expression: `(${pageScript})()`,
-        uniqueContextId: world.uniqueId,
-      });
-      await this.page.attachment.unlessHung(injected);
+      await this.page.attachment.unlessHung(this.inject(world));
       if (state.world === world) state.scriptReady = true;
     }
     return world;
+  }
+
+  /** chrome.scripting carries the script twice as fast, but cannot name a child frame, and may meet the next document. */
+  private async inject({ name, uniqueId }: Protocol.Runtime.ExecutionContextDescription): Promise<void> {
+    const evaluate = async (expression: string): Promise<unknown> =>
+      (await this.send("Runtime.evaluate", { expression, uniqueContextId: uniqueId })).result.value;
+    if (this.state.parentId === undefined && name !== debuggerWorld) {
+      await this.page.wait(within(contentWorldMs, this.runContentScript(pageScript)));
+      if (await evaluate(`Object.hasOwn(globalThis, "tabwire")`)) return;
+    }
+    await evaluate(`(${pageScript})()`);
+  }
+
+  /** For a child frame this runs in all frames. Never rejects. */
+  private runContentScript(func: () => void): Promise<unknown> {
+    const target = { tabId: this.page.tab.chromeId, allFrames: this.state.parentId !== undefined };
+    return chrome.scripting.executeScript({ target, injectImmediately: true, func }).catch(() => {});
   }
 
   /** Only a content script's world can enter closed shadow roots, so an empty one is run to create it. */
@@ -171,13 +192,7 @@ export class Frame {
     const { loaderId } = this.state;
     const { promise: created, resolve } = Promise.withResolvers<void>();
     const stop = this.page.attachment.events.on(() => this.state.world && resolve());
-    const injected = chrome.scripting
-      .executeScript({
-        target: { tabId: this.page.tab.chromeId, allFrames: this.state.parentId !== undefined },
-        injectImmediately: true,
-        func: () => {},
-      })
-      .catch(() => {});
+    const injected = this.runContentScript(() => {});
     await this.page.wait(within(contentWorldMs, Promise.race([created, injected]))).finally(stop);
     // The script may have gone to the document before. A second world in this one would split its refs.
     if (!this.state.world && this.state.loaderId !== loaderId) return this.createWorld();

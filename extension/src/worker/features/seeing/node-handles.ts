@@ -1,4 +1,8 @@
+import type { Protocol } from "devtools-protocol";
+import { Failure } from "../../../shared/failure";
 import type { Frame } from "../../engine/frame";
+
+const documents = new WeakMap<Protocol.Runtime.ExecutionContextDescription, { loaderId?: string; objectId: string }>();
 
 /** Gives the page script the nodes with these debugger ids. One that is gone arrives as undefined. */
 export async function passNodes(frame: Frame, nodeIds: number[]): Promise<void> {
@@ -45,7 +49,10 @@ export async function withMainWorldHandle<T>(
   ref: string | undefined,
   use: (objectId: string) => Promise<T>,
 ): Promise<T> {
-  const objectId = (await mainWorldHandle(frame, ref)) ?? "";
+  const { mainContext } = frame.state;
+  if (!ref && mainContext) return withDocument(frame, mainContext, use);
+  const { node } = await withHandle(frame, ref, (objectId) => frame.send("DOM.describeNode", { objectId }));
+  const { objectId = "" } = (await frame.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object;
   try {
     return await use(objectId);
   } finally {
@@ -53,11 +60,26 @@ export async function withMainWorldHandle<T>(
   }
 }
 
-async function mainWorldHandle(frame: Frame, ref: string | undefined): Promise<string | undefined> {
-  const uniqueContextId = frame.state.mainContext?.uniqueId;
+/** A document's handle is kept for the next look. It goes with its context, which holds the document anyway. */
+async function withDocument<T>(
+  frame: Frame,
+  context: Protocol.Runtime.ExecutionContextDescription,
+  use: (objectId: string) => Promise<T>,
+): Promise<T> {
+  const { loaderId } = frame.state;
+  const kept = documents.get(context);
+  // A frame's first blank document hands its context on to the next.
+  if (kept && kept.loaderId === loaderId) {
+    try {
+      return await use(kept.objectId);
+    } catch (error) {
+      // A handle does not outlive the debugger's connection.
+      if (Failure.from(error).code !== "page_changed") throw error;
+    }
+  }
   // A page cannot redefine `document`.
-  if (!ref && uniqueContextId)
-    return (await frame.send("Runtime.evaluate", { expression: "document", uniqueContextId })).result.objectId;
-  const { node } = await withHandle(frame, ref, (objectId) => frame.send("DOM.describeNode", { objectId }));
-  return (await frame.send("DOM.resolveNode", { backendNodeId: node.backendNodeId })).object.objectId;
+  const request = { expression: "document", uniqueContextId: context.uniqueId };
+  const { objectId = "" } = (await frame.send("Runtime.evaluate", request)).result;
+  documents.set(context, { loaderId, objectId });
+  return use(objectId);
 }

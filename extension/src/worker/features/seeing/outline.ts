@@ -2,7 +2,7 @@ import type { OutlineOptions, OutlinePart } from "../../../page/api/outline";
 import { survives } from "../../../shared/excerpt";
 import { Failure } from "../../../shared/failure";
 import { redacted } from "../../../shared/redacted";
-import { linkEditors } from "../../engine/editors";
+import { installReader } from "../../engine/editors";
 import type { Frame } from "../../engine/frame";
 import type { Page } from "../../engine/page";
 import { enterFrame, unlessGone, warn } from "./child-frames";
@@ -27,9 +27,13 @@ function pageOutline(options: OutlineOptions): ReadPart {
   let tellListeners: Awaited<ReturnType<typeof clickListeners>> | undefined;
   return async (frame, length) => {
     const begun = tellListeners !== undefined;
-    tellListeners ??= (await Promise.all([clickListeners(frame, options.rootRef), linkEditors(frame)]))[0];
+    tellListeners ??= await clickListeners(frame, options.rootRef);
     await tellListeners(frame, length);
-    return frame.call("outline", walkId, length, begun ? undefined : options);
+    if (begun) return frame.call("outline", walkId, length);
+    const first = await frame.call("outlineUnlessEditor", walkId, length, options);
+    if (!("readerEvent" in first)) return first;
+    await installReader(frame, first.readerEvent);
+    return frame.call("outline", walkId, length, options);
   };
 }
 
