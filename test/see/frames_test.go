@@ -2,6 +2,7 @@ package see_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/tabwire/tabwire/agent/command"
@@ -42,6 +43,47 @@ func TestNestedCrossSiteFrames(t *testing.T) {
 	want.Text(t, plain(tab.Do("read", nil).Get("snapshot").String()),
 		"Before 0\n\nButton 0\n\nBefore 1\n\nButton 1\n\nBefore 2\n\nButton 2\n\nAfter 2\n\nAfter 1\n\nWritten\n\nAfter 0")
 
+}
+
+// The parent's search for listeners reaches these elements before their own frame does.
+func TestElementsWithListenersAreTheSameInAFrameOfTheSameProcess(t *testing.T) {
+	const listening = `<div>Word</div><input type=password value=hunter2hunter><input autocomplete=one-time-code value=123456>
+		<input type=checkbox checked><select><option>Assam<option selected>Oolong</select>
+		<form><input name=matches aria-label=Named><button>Send</button></form><x-card></x-card><script>
+		document.querySelector("x-card").attachShadow({mode: "closed"}).innerHTML = "<button>Closed</button>"
+		for (const each of document.querySelectorAll("body *")) each.addEventListener("click", () => {})
+		</script>`
+	site := rig.Serve(t, map[string]string{"/": listening, "/same": `<iframe src="/" height=400></iframe>`})
+	alone := plain(snapshot(rig.Shared(t).Open(t, site.URL), nil))
+	want.Contains(t, alone, `div "Word" clickable`, `type="password" value="[redacted]"`, "checkbox checked", `button "Closed"`)
+	otherPort := rig.Serve(t, map[string]string{"/": `<iframe src="` + site.URL + `" height=400></iframe>`})
+	for _, url := range []string{site.URL + "/same", otherPort.URL} {
+		tab := rig.Shared(t).Open(t, url)
+		text := snapshot(tab, nil)
+		_, framed, _ := strings.Cut(strings.ReplaceAll(plain(text), "\n  ", "\n"), "\n")
+		want.Text(t, framed, alone)
+		tab.Do("fill", rig.Args{"selector": want.Ref(t, text, `textbox "Named"`), "text": "Ada"})
+		want.Contains(t, snapshot(tab, nil), `textbox "Named" value="Ada"`)
+	}
+}
+
+func TestListenersAreFoundInEachDocumentThatAFrameShows(t *testing.T) {
+	listening := func(word string) string {
+		return `<div id=it>` + word + `</div><script>it.addEventListener("click", () => {})</script>`
+	}
+	site := rig.Serve(t, map[string]string{"/": `<iframe id=box></iframe>`, "/first": listening("First"), "/second": listening("Second")})
+	tab := rig.Shared(t).Open(t, site.URL)
+	snapshot(tab, nil)
+	for _, change := range [][2]string{
+		{"First", `box.src = "/first"`},
+		{"Second", `box.src = "/second"`},
+		{"Written", "box.contentDocument.write(`" + listening("Written") + "`); box.contentDocument.close()"},
+		{"Scripted", "box.src = 'javascript:' + JSON.stringify(`" + listening("Scripted") + "`)"},
+	} {
+		tab.Eval(change[1])
+		tab.WaitFor(`box.contentDocument.readyState === "complete" && box.contentWindow.it.textContent === "` + change[0] + `"`)
+		want.Contains(t, plain(snapshot(tab, nil)), `[e] div "`+change[0]+`" clickable`)
+	}
 }
 
 func TestFrameThatFailedIsFlagged(t *testing.T) {

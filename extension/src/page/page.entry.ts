@@ -10,6 +10,7 @@ import { linkFrame } from "./frame-owners";
 import { MaskingNeeded, resumeSearch } from "./masked-search";
 import { takeNotices, watchForNotices } from "./notices";
 import type { PageCall, PageReply } from "./protocol";
+import { matchOtherRealms } from "./realms";
 import { refCounter } from "./refs";
 import { newSecretValues, watchPasswordFields } from "./secrets";
 import { markForms, real } from "./unclobber";
@@ -47,6 +48,7 @@ async function run({ name, args, nextRef, unread, bystander, masked }: PageCall)
 // whose id is "tabwire" also answers to that name, but not as an own property.
 if (!Object.hasOwn(globalThis, "tabwire")) {
   markForms();
+  matchOtherRealms();
   // Naming `real` keeps it in the bundle, for the calls that the bundler adds.
   Object.defineProperty(globalThis, "tabwire", { value: { real, answer, linkFrame } });
   watchPasswordFields();

@@ -1,4 +1,5 @@
-const isForm = Symbol("isForm");
+/** Registered, since a form may have another frame's classes. */
+const isForm = Symbol.for("tabwire.isForm");
 
 /** Marks forms in this world alone. Reading a symbol, which no field can shadow, is much faster than `instanceof`. */
 export function markForms(): void {
