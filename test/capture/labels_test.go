@@ -10,6 +10,13 @@ import (
 	"github.com/tabwire/tabwire/test/internal/want"
 )
 
+func TestLabelsLeaveOutWhatIsScrolledAway(t *testing.T) {
+	tab := rig.Shared(t).Open(t, rig.Serve(t, map[string]string{"/": `<style>a { display: block; height: 40px }</style>
+		<div style="height: 100px; overflow: hidden"><a href=#1>One</a><a href=#2>Two</a><a href=#3>Half</a><a href=#4>Gone</a>
+		<a href=#5 style="position: absolute; top: 300px">Escapes</a><a href=#6 style="position: fixed; top: 400px">Fixed</a></div>`}).URL)
+	want.Fields(t, tab.Do("screenshot", rig.Args{"labels": true}), "labelled", "5")
+}
+
 func TestLabelsMarkTheControlsInSight(t *testing.T) {
 	site := rig.Serve(t, map[string]string{
 		"/": `<style>body > * { position: absolute; width: 100px; height: 40px; border: 0; background: white }</style>

@@ -1,5 +1,5 @@
 import type { Box } from "../../shared/geometry";
-import { boxOf } from "../dom";
+import { boxOf, isFixed, isInline, parentOf } from "../dom";
 import { isItem, Printer, partsOf } from "../outline/line";
 import { Walker } from "../outline/walker";
 import { clipped } from "../sweep";
@@ -13,8 +13,13 @@ export interface Label {
 /** The controls within an area that nothing covers, with the refs that a snapshot gives them. */
 export function labelsIn(area: Box | undefined, limit: number): Label[] {
   const within = area ?? { x: 0, y: 0, width: innerWidth, height: innerHeight };
-  const shownPart = (element: Element): Box | undefined => clipped(boxOf(element), within) ?? undefined;
-  const walker = Walker.from(document.documentElement, { skipsRow: (row) => boxOf(row).height > 0 && !shownPart(row) });
+  const shownPart = (element: Element): Box | undefined => {
+    const inArea = clipped(boxOf(element), within);
+    return inArea && unscrolledPart(element, inArea);
+  };
+  const walker = Walker.from(document.documentElement, {
+    skipsRow: (row) => boxOf(row).height > 0 && !clipped(boxOf(row), within),
+  });
   const printer = new Printer({ describe: true }, document.querySelector(":modal") ?? undefined);
   const labels: Label[] = [];
   for (let line = walker.take(); line && labels.length < limit; line = walker.take()) {
@@ -27,4 +32,21 @@ export function labelsIn(area: Box | undefined, limit: number): Label[] {
     }
   }
   return labels.slice(0, limit);
+}
+
+/** What is left of a part of an element inside the boxes that scroll or clip it. */
+function unscrolledPart(element: Element, part: Box): Box | undefined {
+  const outer = clippingParent(element);
+  if (!outer || outer === document.body || outer === document.documentElement) return part;
+  const { overflowX, overflowY, display } = getComputedStyle(outer);
+  const clips = overflowX !== "visible" && overflowY !== "visible" && !isInline(display);
+  const left = clips ? clipped(part, boxOf(outer)) : part;
+  return left && unscrolledPart(outer, left);
+}
+
+/** A positioned element is not clipped by what lies between it and its containing block. */
+function clippingParent(element: Element): Element | null {
+  if (isFixed(element) || element.matches(":modal, :popover-open")) return null;
+  const escapes = element instanceof HTMLElement && getComputedStyle(element).position === "absolute";
+  return escapes ? element.offsetParent : parentOf(element);
 }
