@@ -22,3 +22,11 @@ var coreHints = map[command.Code]string{
 	command.ErrElementNotFound: "Call browser_find to locate it, or put a wait step first if the page is still loading.",
 	command.ErrDialogOpen:      "Call browser_actions with a step of type dialog, and action accept or dismiss.",
 }
+
+// explainSteps says which fields go with which step, as the tools that are left out would have.
+func explainSteps(steps *property) {
+	steps.Description = "fill, type: target, text, submit. select: target, values. check: target, checked. " +
+		"wait: target, text or url. drag: target, onto. dialog: action, accept or dismiss"
+	delete(steps.Items.Properties, "value")
+	steps.Items.Properties["values"] = &property{Type: "array", Items: &property{Type: "string"}}
+}

@@ -119,11 +119,14 @@ func stepLines(task command.Task) (lines []string) {
 
 // detailsText adds what an error's message leaves out: what a batch or a script did before it failed.
 func detailsText(failure *command.Error) string {
-	var details struct {
-		Task    command.Task
-		Printed string
-	}
-	encoded, _ := json.Marshal(failure.Details)
-	_ = json.Unmarshal(encoded, &details)
-	return "\n" + strings.Join(append(stepLines(details.Task), details.Printed+command.FailedRun(failure).Report()), "\n")
+	printed, _ := failure.Details["printed"].(string)
+	return "\n" + BatchSoFar(failure) + printed + command.FailedRun(failure).Report()
+}
+
+// BatchSoFar renders what the steps of a failed batch did before the error. It is empty for any other error.
+func BatchSoFar(failure *command.Error) string {
+	var task command.Task
+	encoded, _ := json.Marshal(failure.Details["task"])
+	_ = json.Unmarshal(encoded, &task)
+	return strings.TrimPrefix(task.Changes.After(strings.Join(stepLines(task), "\n")), "\n")
 }

@@ -72,6 +72,9 @@ func describeTool(spec *command.Spec, options Options) mcp.Tool {
 	switch spec {
 	case command.Actions.Spec:
 		schema.Properties["actions"].Items = stepProperty()
+		if options.CoreTools {
+			explainSteps(schema.Properties["actions"])
+		}
 	case command.Exec.Spec:
 		tool.Description = execDescription
 	}

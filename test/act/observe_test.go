@@ -86,3 +86,30 @@ func TestAfterAMoveTheNewPageComesWithoutWhatWasSeen(t *testing.T) {
 	want.Contains(t, tab.Do("click", rig.Args{"selector": "text=Help", "observe": true}).Raw, "/help")
 	want.Fields(t, tab.Do("back", nil), "changes", "")
 }
+
+func TestABatchThatStopsSaysWhatItsEarlierStepsChanged(t *testing.T) {
+	b := rig.Shared(t)
+	tab, _ := alone(t, map[string]string{"/": `<input oninput="shut.textContent = 'Close with comment'"><button id=shut>Close</button>`})
+	ref := want.Ref(t, tab.Do("snapshot", nil).Get("snapshot").String(), `button "Close"`)
+	steps := `[{"type": "fill", "target": "input", "text": "Done"}, {"type": "click", "target": "` + ref + `"}]`
+	failed := b.Run("actions", steps, "--observe", "changes", "--tab", tab.ID)
+	want.Contains(t, failed.Stderr, "stale_ref", "1 of 2 steps ran")
+	tab.Do("click", on(want.Ref(t, failed.Stdout, `button "Close with comment"`)))
+	want.Equal(t, b.Run("actions", steps, "--tab", tab.ID).Stdout, "", "the output of a batch that does not observe changes")
+}
+
+func TestAPopupThatClosesItselfPointsToItsOpener(t *testing.T) {
+	tab, _ := alone(t, map[string]string{
+		"/":      `<button onclick="window.open('/add')">Add</button>`,
+		"/add":   `<form action="/saved"><button>Save</button></form>`,
+		"/saved": `<script>fetch("/add").then(() => { opener.saved = true; close() })</script>`,
+	})
+	popup := tab.On(tab.Do("click", on("button")).Get("popups.0.tabId").String())
+	result := popup.Do("click", rig.Args{"selector": "button", "observe": true})
+	tab.WaitFor("saved")
+	// On a busy machine the popup may be gone before the click's own result is ready.
+	if !result.Get("tabClosed").Bool() {
+		want.Fields(t, result, "changes.warnings.0.code", "tab_closed")
+		want.Contains(t, result.Get("changes.warnings.0.message").String(), tab.ID)
+	}
+}

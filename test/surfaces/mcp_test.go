@@ -113,6 +113,8 @@ func TestTextResults(t *testing.T) {
 	want.Contains(t, textOf(client.call("actions", rig.Args{"actions": []rig.Args{{"type": "click", "target": "#empty"}}})), "Empty the basket?")
 	want.Contains(t, client.fail("snapshot", nil), "dialog_open: ", "Call browser_dialog")
 	client.call("dialog", rig.Args{"action": "dismiss"})
+	halfDone := []rig.Args{{"type": "fill", "target": "#name", "text": "Ada"}, {"type": "select", "target": "#order", "value": "Assam"}}
+	want.Contains(t, client.fail("actions", rig.Args{"actions": halfDone}), "1 of 2 steps ran", `value="Ada"`)
 	want.Contains(t, client.fail("eval", rig.Args{"expression": "missing()"}), "ReferenceError")
 	want.Contains(t, client.fail("click", rig.Args{"selector": "e99999"}), "stale_ref: ", "browser_snapshot")
 }

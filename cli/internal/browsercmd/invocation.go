@@ -3,6 +3,7 @@ package browsercmd
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,6 +50,7 @@ func (i *invocation) run(custom customization, input *inputSource) error {
 	}
 	result, err := i.send()
 	if err != nil {
+		i.printChangesBefore(err)
 		return err
 	}
 	if custom.print != nil {
@@ -71,6 +73,16 @@ func (i *invocation) send() (result json.RawMessage, err error) {
 	events := eventPrinter{Env: i.Env, bytes: i.spec.Group == command.GroupFiles || i.args["save"] != nil}
 	defer events.finish()
 	return i.connected.WithEvents(events.print).Raw(i.ctx, i.spec.Name, args)
+}
+
+// printChangesBefore shows what a failed batch had changed, since the next reply will not repeat it.
+func (i *invocation) printChangesBefore(err error) {
+	if i.JSON || i.spec != command.Actions.Spec || !strings.EqualFold(fmt.Sprint(i.args["observe"]), "changes") {
+		return
+	}
+	if done := mcpserver.BatchSoFar(command.AsError(err)); done != "" {
+		i.Println(done)
+	}
 }
 
 // printResult prints a result as the catalogue renders it, or as JSON.

@@ -25,7 +25,8 @@ export async function comeToRest(): Promise<boolean> {
   const ending = document.getAnimations().filter(endsSoon);
   for (const animation of ending) earlierAnimations.add(animation);
   await Promise.allSettled(ending.map(({ finished }) => finished));
-  return parsing || scripted || ending.length > 0;
+  // A page that has closed itself goes on answering for a moment.
+  return parsing || scripted || ending.length > 0 || window.closed;
 }
 
 function endsSoon(animation: Animation): boolean {

@@ -27,6 +27,8 @@ const refBlock = 1000;
 export class TabState {
   /** The screen that emulate set. A size of 0 leaves the tab its own. */
   screen?: Size & { deviceScaleFactor: number; mobile: boolean };
+  /** The id of the tab whose page opened this one. */
+  openerId?: string;
   private next: number;
   private lastHolder: Promise<void> = Promise.resolve();
   private queued = 0;
@@ -104,7 +106,11 @@ export function watchTabs(): Promise<void> {
   chrome.tabs.onRemoved.addListener((chromeId) => loaded.then(() => tabRemoved(chromeId)));
   chrome.tabs.onReplaced.addListener((chromeId, oldChromeId) => loaded.then(() => tabReplaced(chromeId, oldChromeId)));
   chrome.webNavigation.onCreatedNavigationTarget.addListener(({ tabId, sourceTabId }) =>
-    loaded.then(() => tabSpawned.emit(tabOf(tabId), tabOf(sourceTabId))),
+    loaded.then(() => {
+      const [child, opener] = [tabOf(tabId), tabOf(sourceTabId)];
+      child.openerId = opener.id;
+      tabSpawned.emit(child, opener);
+    }),
   );
   return loaded;
 }

@@ -14,8 +14,8 @@ export async function observed<Run extends Context>(
     const result = (await act(run)) as Partial<Effects> & { restricted?: boolean; screenshot?: unknown };
     const { dialog, tabClosed, navigation, restricted, screenshot } = result;
     // The result already says all that can be seen.
-    if (!settling.tabId || dialog || tabClosed || restricted || navigation?.restricted || screenshot) return result;
-    return { ...result, changes: await changesAfter(run, settling.tabId) };
+    if (!settling.tab || dialog || tabClosed || restricted || navigation?.restricted || screenshot) return result;
+    return { ...result, changes: await changesAfter(run, settling.tab) };
   } finally {
     settling.stop();
   }

@@ -1,11 +1,32 @@
 import type { ActionsArgs, Task } from "../../../shared/catalogue.gen";
-import { Failure } from "../../../shared/failure";
+import { type ErrorCode, Failure } from "../../../shared/failure";
 import type { TabState } from "../../engine/tabs";
 import { changesAfter } from "../changes/changes";
 import { Settling } from "../changes/settling";
 import type { Context } from "../handler";
 import type { Step } from "./steps";
 import { type Job, taskError } from "./tasks";
+
+/** What the earlier steps did to the page often explains these, and has the refs to go on with. */
+const elementFaults = new Set<ErrorCode>([
+  "ambiguous_target",
+  "element_action_failed",
+  "element_disabled",
+  "element_not_found",
+  "element_not_visible",
+  "element_obscured",
+  "element_unstable",
+  "not_checkable",
+  "not_editable",
+  "not_multiple_select",
+  "not_select",
+  "not_uploadable",
+  "option_disabled",
+  "option_not_found",
+  "stale_ref",
+  "value_mismatch",
+  "wait_timeout",
+]);
 
 /** Runs a job under one lock on its tab, so that nothing comes between its steps. Never rejects. */
 export async function runJob(job: Job, tab: TabState, steps: Step[], args: ActionsArgs, call: Context): Promise<void> {
@@ -27,13 +48,19 @@ export async function runJob(job: Job, tab: TabState, steps: Step[], args: Actio
     await (settling ? context.withSettling(settling) : context).withTabLock(tab, async (locked) => {
       task.status = "running";
       task.startedAt = Date.now();
+      const showChanges = async (): Promise<void> => {
+        // Settling has a bound of its own.
+        limit.clear();
+        task.changes = await changesAfter(locked, tab);
+      };
       for (const step of steps) {
-        await runStep(task, step, locked);
+        await runStep(task, step, locked).catch(async (error: unknown) => {
+          if (settling && task.completedActions > 0 && elementFaults.has(Failure.from(error).code)) await showChanges();
+          throw error;
+        });
         limit.resume();
       }
-      // Settling has a bound of its own.
-      if (settling) limit.clear();
-      await observe(task, args, locked);
+      await (settling ? showChanges() : observe(task, args, locked));
     });
     job.finish();
   } catch (error) {
@@ -93,7 +120,6 @@ async function runStep(task: Task, { type, command, args }: Step, context: Conte
 
 /** Every step has run, so a page that cannot be read does not fail the task. */
 async function observe(task: Task, { observe: mode, diff, maxLength }: ActionsArgs, context: Context): Promise<void> {
-  if (mode === "changes") task.changes = await changesAfter(context, task.tabId);
   if (mode === "none" || mode === "changes") return;
   try {
     task.observation = await context.run("observe.page", { tabId: task.tabId, mode, diff, maxLength });

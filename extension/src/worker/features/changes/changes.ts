@@ -1,7 +1,7 @@
 import type { Changes, Warning } from "../../../shared/catalogue.gen";
 import { Failure } from "../../../shared/failure";
 import { RecentMap } from "../../../shared/recent";
-import type { TabState } from "../../engine/tabs";
+import { openTab, type TabState, tabOnce } from "../../engine/tabs";
 import { originOf } from "../../rules/sites";
 import type { Context, TabContext } from "../handler";
 import { look, maxCompared, ownerOf } from "../seeing/look";
@@ -13,6 +13,8 @@ import { type Settling, settleMs } from "./settling";
 const room = 6000;
 const readAhead = 30_000;
 const maxReaders = 20;
+/** Chrome takes the debugger away a moment before it stops listing a tab. */
+const closeMs = 1000;
 
 /** What one caller's session has been told of a tab. */
 interface Reader {
@@ -24,13 +26,22 @@ interface Reader {
 const readers = new WeakMap<TabState, RecentMap<string, Reader>>();
 
 /** Runs the step that follows an observed action. The action has happened, so this never rejects. */
-export async function changesAfter(context: Context, tabId: string): Promise<Changes> {
+export async function changesAfter(context: Context, tab: TabState): Promise<Changes> {
   try {
-    return await context.run("changes", { tabId });
+    return await context.run("changes", { tabId: tab.id });
   } catch (error) {
-    const { code, message } = Failure.from(error);
-    return { snapshot: "", diff: true, warnings: [{ code, message: `What changed is not known. ${message}` }] };
+    return { snapshot: "", diff: true, warnings: [await whyUnseen(context, tab, Failure.from(error))] };
   }
+}
+
+/** A popup often closes itself only once the page that its form led to has loaded. */
+async function whyUnseen(context: Context, tab: TabState, { code, message }: Failure): Promise<Warning> {
+  const mayHaveClosed = code === "tab_not_found" || code === "page_changed";
+  if (!mayHaveClosed || (await tabOnce(tab.chromeId, () => false, closeMs)))
+    return { code, message: `What changed is not known. ${message}` };
+  const opener = context.opened(tab) && openTab(tab.openerId ?? "");
+  const next = opener ? ` Go on in the tab that opened it, ${opener.id}.` : "";
+  return { code: "tab_closed", message: `The tab closed after the action.${next}` };
 }
 
 export async function settledChanges(context: TabContext, settling: Settling | undefined): Promise<Changes> {

@@ -57,7 +57,7 @@ function laterRows(lines: string[], index: number, complete: boolean): { line: s
   if (count < shownRows) return undefined;
   const indent = lines[index]?.split("|")[0];
   return {
-    line: `${indent}[${after < 0 && !complete ? "over " : ""}${count} more rows: use find, extract or snapshot]`,
+    line: `${indent}[${after < 0 && !complete ? "over " : ""}${count} more rows: use find or snapshot]`,
     count,
   };
 }

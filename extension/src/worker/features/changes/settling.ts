@@ -7,6 +7,7 @@ import { keepDrawing } from "../../engine/drawing";
 import type { Frame } from "../../engine/frame";
 import { isInFront } from "../../engine/front";
 import type { Page } from "../../engine/page";
+import type { TabState } from "../../engine/tabs";
 import { openRequestIds } from "../../engine/traffic";
 import { trackedRequest } from "../capture/network-log";
 import { BegunRequests, endpointOf } from "./begun-requests";
@@ -30,7 +31,7 @@ export interface Unsettled {
 export class Settling {
   /** When the first action began, in epoch milliseconds. */
   beganAt?: number;
-  tabId?: string;
+  tab?: TabState;
   private requests = new BegunRequests([]);
   private stopListening?: () => void;
   /** Calls a method of the timer trap, by its document's context. */
@@ -40,7 +41,7 @@ export class Settling {
   watch(page: Page, leavesPage: boolean): void {
     const { attachment, tab } = page;
     if (!this.stopListening) {
-      [this.beganAt, this.tabId] = [Date.now(), tab.id];
+      [this.beganAt, this.tab] = [Date.now(), tab];
       const open = openRequestIds(attachment).map((id) => endpointOf(trackedRequest(attachment, id)?.url ?? ""));
       this.requests = new BegunRequests(open);
       this.stopListening = debuggerEvents.on((from, event) => {

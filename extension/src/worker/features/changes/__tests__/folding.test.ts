@@ -25,7 +25,7 @@ test("the offset after a fold is that of the first line left out", () => {
 test("a long table leaves room for what lies below it", () => {
   const rows = (count) => Array.from({ length: count }, (_, i) => `  | Row ${i} |`).join("\n");
   const start = (text, complete = true) => new Folding().start(text, complete, 1000).text;
-  const folded = `table\n${rows(12)}\n  [88 more rows: use find, extract or snapshot]\nNext`;
+  const folded = `table\n${rows(12)}\n  [88 more rows: use find or snapshot]\nNext`;
   assert.equal(start(`table\n${rows(100)}\nNext`), folded);
   assert.match(start(`table\n${rows(100)}`, false), /\[over 88 more rows/);
   assert.equal(start(`table\n${rows(20)}`), `table\n${rows(20)}`);
