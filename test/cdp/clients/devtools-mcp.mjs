@@ -55,7 +55,8 @@ export const scenarios = {
   screenshot: async ({ page }) => (await page.tool("take_screenshot")).match(/image\/png/)[0],
   async trace({ page }) {
     await page.tool("performance_start_trace", { reload: true, autoStop: false });
-    return (await page.tool("performance_stop_trace")).match(/NAVIGATION_0/)[0];
+    const summary = await page.tool("performance_stop_trace");
+    return summary.match(/NAVIGATION_0/)?.[0] ?? Promise.reject(new Error(summary));
   },
 };
 

@@ -2,6 +2,7 @@ import type { Protocol } from "devtools-protocol";
 import { within } from "../../../shared/async";
 import type { Attachment } from "../../engine/attachment";
 import { keepDrawing } from "../../engine/drawing";
+import { TraceLoads } from "./trace-loads";
 import { startEvent } from "./trace-start";
 import type { TraceEvent } from "./vitals";
 
@@ -16,6 +17,7 @@ export class Trace {
   cutShort?: string;
   isRecording = true;
   private readonly events: TraceEvent[] = [];
+  private readonly loads = new TraceLoads();
   private readonly page: { id: string; url: string };
   private readonly complete = Promise.withResolvers<void>();
 
@@ -32,6 +34,7 @@ export class Trace {
       attachment.use({ acts: false, setsFramesAside: false }),
       attachment.changed.on(() => attachment.ended && this.complete.resolve()),
       attachment.lost.on(this.complete.resolve),
+      attachment.events.on((event) => this.loads.note(event)),
       attachment.events.on(({ method, params }) => {
         if (method === "Tracing.dataCollected") this.collect(params.value as TraceEvent[]);
         else if (method === "Page.frameNavigated" && !params.frame.parentId) this.urls.add(params.frame.url);
@@ -55,8 +58,9 @@ export class Trace {
       this.attachment.send("Tracing.end", undefined).catch(this.complete.resolve);
     }
     await within(flushMs, this.complete.promise);
-    const start = startEvent(this.events, this.page);
-    return start ? [start, ...this.events] : this.events;
+    const events = [...this.loads.lostFrom(this.events), ...this.events];
+    const start = startEvent(events, this.page);
+    return start ? [start, ...events] : events;
   }
 
   private collect(events: TraceEvent[]): void {

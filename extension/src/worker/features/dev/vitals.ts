@@ -17,6 +17,7 @@ interface EventData {
   processId?: number;
   frames?: Array<{ frame: string; processId: number }>;
   documentLoaderURL?: string;
+  navigationId?: string;
   had_recent_input?: boolean;
   weighted_score_delta?: number;
   interactionId?: number;
