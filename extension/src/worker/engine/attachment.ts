@@ -118,7 +118,7 @@ export class Attachment {
     };
   }
 
-  /** Whether any command is running. */
+  /** Whether a command, or something longer such as a trace, holds it. */
   get inUse(): boolean {
     return this.uses.size > 0;
   }

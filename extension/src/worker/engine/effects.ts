@@ -12,7 +12,7 @@ import { NavigationWatch } from "./navigation";
 import type { Page } from "./page";
 import { PopupWatch } from "./popups";
 import type { Scope, TabScope } from "./scope";
-import { tabOnce } from "./tabs";
+import { closeMs, hasClosed } from "./tabs";
 import { takeUiWarnings, uiRequestsWorded, watchUiRequests } from "./ui-requests";
 
 /** The part that every action's result has. */
@@ -20,7 +20,6 @@ export type Effects = Omit<CloseTabResult, "closed">;
 
 export const loadMs = 10_000;
 const frameLoadMs = 3000;
-const closeMs = 1000;
 
 /** Runs an action and adds what followed it to its result. Nothing is waited for unless it has begun. */
 export async function withEffects<T extends object>(
@@ -123,7 +122,7 @@ export class EffectWatch {
   async others(): Promise<Effects> {
     const popups = await this.popups.collect();
     const downloads = await this.downloads.collect();
-    if (this.page.attachment.ended) this.closed ||= await this.tabHasClosed();
+    if (this.page.attachment.ended) this.closed ||= await hasClosed(this.page.tab);
     return {
       tabId: this.page.tab.id,
       popups: popups.length > 0 ? popups : undefined,
@@ -151,11 +150,7 @@ export class EffectWatch {
   private async explainLoss(): Promise<void> {
     const { page } = this;
     if (!(await page.until(() => page.attachment.ended !== undefined, closeMs))) return;
-    this.closed = await this.tabHasClosed();
+    this.closed = await hasClosed(page.tab);
     if (!this.closed) await within(closeMs, Attachment.to(page.tab).ready);
-  }
-
-  private async tabHasClosed(): Promise<boolean> {
-    return (await tabOnce(this.page.tab.chromeId, () => false, closeMs)) === undefined;
   }
 }

@@ -3,6 +3,8 @@ import { Failure } from "../../shared/failure";
 
 const maxQueued = 200;
 const storagePrefix = "tab:";
+/** Chrome takes the debugger away a moment before it stops listing a tab. */
+export const closeMs = 1000;
 
 export interface Size {
   width: number;
@@ -192,4 +194,9 @@ export async function tabOnce(
   look();
   await within(ms, settled).finally(stop);
   return get();
+}
+
+/** Whether a tab has closed, or does so in a moment. */
+export async function hasClosed({ chromeId }: TabState): Promise<boolean> {
+  return (await tabOnce(chromeId, () => false, closeMs)) === undefined;
 }

@@ -22,8 +22,8 @@ export function placeTags(wanted: Wanted[], picture: Size): (Box | undefined)[] 
   for (const each of wanted.toSorted((a, b) => area(a.box) - area(b.box))) {
     const others = wanted.map(({ box }) => box).filter((box) => !holds(box, each.box));
     const isFree = (place: Box): boolean =>
-      !others.some((other) => overlap(tellingPart(place, each.box), other)) &&
-      !placed.values().some((tag) => overlap(place, tag, gap));
+      !others.some((other) => touch(tellingPart(place, each.box), other)) &&
+      !placed.values().some((tag) => touch(place, tag, gap));
     const tag = placesFor(each, picture).find(isFree);
     if (tag) placed.set(each, tag);
   }
@@ -61,7 +61,7 @@ function holds(outer: Box, inner: Box): boolean {
   return spans("x", "width") && spans("y", "height");
 }
 
-function overlap(a: Box, b: Box, margin = 0): boolean {
+function touch(a: Box, b: Box, margin = 0): boolean {
   const apart = (p: Box, q: Box): boolean => p.x + p.width + margin <= q.x || p.y + p.height + margin <= q.y;
   return !apart(a, b) && !apart(b, a);
 }

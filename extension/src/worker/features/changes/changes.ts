@@ -1,7 +1,7 @@
 import type { Changes, Warning } from "../../../shared/catalogue.gen";
 import { Failure } from "../../../shared/failure";
 import { RecentMap } from "../../../shared/recent";
-import { openTab, type TabState, tabOnce } from "../../engine/tabs";
+import { hasClosed, openTab, type TabState } from "../../engine/tabs";
 import { originOf } from "../../rules/sites";
 import type { Context, TabContext } from "../handler";
 import { look, maxCompared, ownerOf } from "../seeing/look";
@@ -13,8 +13,6 @@ import { type Settling, settleMs } from "./settling";
 const room = 6000;
 const readAhead = 30_000;
 const maxReaders = 20;
-/** Chrome takes the debugger away a moment before it stops listing a tab. */
-const closeMs = 1000;
 
 /** What one caller's session has been told of a tab. */
 interface Reader {
@@ -37,8 +35,7 @@ export async function changesAfter(context: Context, tab: TabState): Promise<Cha
 /** A popup often closes itself only once the page that its form led to has loaded. */
 async function whyUnseen(context: Context, tab: TabState, { code, message }: Failure): Promise<Warning> {
   const mayHaveClosed = code === "tab_not_found" || code === "page_changed";
-  if (!mayHaveClosed || (await tabOnce(tab.chromeId, () => false, closeMs)))
-    return { code, message: `What changed is not known. ${message}` };
+  if (!mayHaveClosed || !(await hasClosed(tab))) return { code, message: `What changed is not known. ${message}` };
   const opener = context.opened(tab) && openTab(tab.openerId ?? "");
   const next = opener ? ` Go on in the tab that opened it, ${opener.id}.` : "";
   return { code: "tab_closed", message: `The tab closed after the action.${next}` };

@@ -2,7 +2,7 @@
 // On a busy machine its first events are lost, and without them there is no load to measure.
 
 import type { DebuggerEvent } from "../../engine/cdp";
-import type { TraceEvent } from "./vitals";
+import { frameOf, type TraceEvent } from "./vitals";
 
 interface Load {
   navigationId: string;
@@ -35,10 +35,7 @@ export class TraceLoads {
       const until = this.loads[index + 1]?.ts ?? Number.POSITIVE_INFINITY;
       // The first events after the request may still be those of the page before, in another process.
       const last = events
-        .filter(
-          ({ ts, pid, args }) =>
-            ts > load.ts && ts < until && pid !== 0 && (args?.frame ?? args?.data?.frame) === load.frame,
-        )
+        .filter((event) => event.ts > load.ts && event.ts < until && event.pid !== 0 && frameOf(event) === load.frame)
         .sort((a, b) => a.ts - b.ts)
         .at(-1);
       return last ? eventsFor(load, last) : [];

@@ -1,5 +1,5 @@
 import type { FrameState } from "../../engine/frames";
-import type { TraceEvent } from "./vitals";
+import { frameOf, type TraceEvent } from "./vitals";
 
 /**
  * Chrome leaves the browser process out of an extension's trace, and with it the one event that names the page.
@@ -7,7 +7,7 @@ import type { TraceEvent } from "./vitals";
  */
 export function startEvent(events: TraceEvent[], { id, url }: Pick<FrameState, "id" | "url">): TraceEvent | undefined {
   const timed = events.filter(({ ts }) => ts > 0).sort((a, b) => a.ts - b.ts);
-  const ofPage = timed.find(({ args }) => (args?.frame ?? args?.data?.frame) === id) ?? timed[0];
+  const ofPage = timed.find((event) => frameOf(event) === id) ?? timed[0];
   if (!timed[0] || !ofPage || timed.some(({ name }) => name === "TracingStartedInBrowser")) return undefined;
   const frame = {
     frame: id,

@@ -31,9 +31,14 @@ const shiftWindowMs = 5000;
 /** INP leaves out the worst of each so many interactions. */
 const interactionsPerOutlier = 50;
 
+/** The id of the frame that an event is about, if it names one. */
+export function frameOf({ args }: TraceEvent): string | undefined {
+  return args?.frame ?? args?.data?.frame;
+}
+
 export function vitalsOf(all: TraceEvent[], mainFrameId: string): Vitals {
   const sorted = all.toSorted((a, b) => a.ts - b.ts);
-  const ofMainFrame = ({ args }: TraceEvent): boolean => (args?.frame ?? args?.data?.frame) === mainFrameId;
+  const ofMainFrame = (event: TraceEvent): boolean => frameOf(event) === mainFrameId;
   const load = sorted.findLast(
     (event) => event.name === "navigationStart" && ofMainFrame(event) && event.args?.data?.documentLoaderURL,
   );
