@@ -29,7 +29,8 @@ func TestPageThatKeepsReloading(t *testing.T) {
 	}
 	var failures []*command.Error
 	for round := range 24 {
-		eval("localStorage.round = " + strconv.Itoa(round))
+		// On a fast machine a document outlasts three rounds, and a box that is already checked needs no input.
+		eval("check.checked = false; localStorage.round = " + strconv.Itoa(round))
 		name := []string{"click", "check", "select"}[round%3]
 		given := on("#" + name)
 		if name == "select" {
