@@ -10,7 +10,10 @@ export function noteDebuggingBar(_: Attachment, cdpSessionId: string | undefined
   if (!cdpSessionId && Attachment.all().length === 1) barSettlesAt = performance.now() + barMs;
 }
 
-/** The first attachment brings up a bar that shortens the viewport, which would void the picture at once. */
+/**
+ * The first attachment brings up a bar that shortens the viewport. That would void a picture at once, and close a
+ * list or a menu that an action has just opened.
+ */
 export async function debuggingBarShown(page: Page): Promise<void> {
   const remaining = barSettlesAt - performance.now();
   if (remaining > 0 && !page.tab.viewport && (await page.tab.info()).active) await pause(remaining, page.signal);

@@ -3,6 +3,7 @@ import type { CloseTabResult, Navigation } from "../../shared/catalogue.gen";
 import { Failure } from "../../shared/failure";
 import { Attachment } from "./attachment";
 import { pdfViewer } from "./browser-prompts";
+import { debuggingBarShown } from "./debugging-bar";
 import { DownloadWatch } from "./downloads";
 import { keepDrawing } from "./drawing";
 import type { Frame } from "./frame";
@@ -27,6 +28,7 @@ export async function withEffects<T extends object>(
   act: (watch: EffectWatch) => Promise<T>,
 ): Promise<T & Effects> {
   if (scope.page.main.state.isPdf) throw pdfViewer();
+  await debuggingBarShown(scope.page);
   const watch = new EffectWatch(scope, scope.page);
   // Input can overtake a script that is sent just before it.
   watchUiRequests(scope.page.main);
