@@ -33,6 +33,8 @@ func TestTheCursorOutlastsAMoveToAnotherPageAndALaterStep(t *testing.T) {
 	t.Parallel()
 	b := rig.Start(t, rig.Options{})
 	tab := b.Open(t, rig.Serve(t, map[string]string{"/": `<input><a href="/" style="color: black">Again</a>`}).URL)
+	// This holds the tab for longer than any command.
+	tab.Do("emulate", rig.Args{"timezone": "Europe/Oslo"})
 	for name, steps := range map[string][]rig.Args{
 		"a link":        {{"type": "click", "target": "a"}},
 		"a click, text": {{"type": "click", "target": "input"}, {"type": "type", "text": "a"}},

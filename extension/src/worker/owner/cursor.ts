@@ -37,7 +37,7 @@ function showCursor(tab: TabState, point: Point): void {
     clearTimeout(cursor.timer);
     cursor.timer = setTimeout(() => {
       // The overlay would slow the loading of the page that the command waits for.
-      if (attachment.inUse && (frames.navigating || frames.main.loaderId !== loaderId)) drawSoon();
+      if (attachment.acting && (frames.navigating || frames.main.loaderId !== loaderId)) drawSoon();
       else draw(attachment, cursor, point).catch(() => {});
     }, drawAfterMs);
   };
