@@ -52,6 +52,14 @@ func TestAButtonThatChangesUnderThePointerIsNamedAfterASecondTry(t *testing.T) {
 	saw(t, tab.Page, "Unfollow")
 }
 
+// The first click gives up waiting for the animation, and its call into the page ends only during the second.
+func TestAWarningIsNotLostToALateCallOfAnEarlierCommand(t *testing.T) {
+	tab := open(t, `<button id=start onclick="slide = animate({marginLeft: '1px'}, 900); slide.playbackRate = 0.001">Start</button>
+		<button id=follow onmouseenter="textContent = 'Unfollow'" onmousedown="slide.finish()">Following</button>`)
+	want.Contains(t, tab.Do("click", args{"selector": "#start", "observe": true}).Raw, "keeps changing")
+	warns(t, tab.Do("click", on("#follow")), "Unfollow")
+}
+
 func TestAListThatIgnoresThePointerWhileItScrollsIsLeftToSettle(t *testing.T) {
 	tab := open(t, `<div style="height: 200px; overflow: auto"
 		onscroll="rows.style.pointerEvents = 'none'; clearTimeout(this.timer); this.timer = setTimeout(() => rows.style.pointerEvents = '', 1000)">

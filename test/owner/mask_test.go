@@ -145,3 +145,13 @@ func TestTokensAreMaskedAndOrdinaryTextIsNot(t *testing.T) {
 	want.Contains(t, through("/?token=abc"), "abc")
 	want.Fields(t, tab.Do("query", byToken), "count", "1")
 }
+
+// The dialog ends the click's command, so nobody reads the reply that is the first to tell of the password.
+func TestASecretIsMaskedThoughItsFirstReportWentUnread(t *testing.T) {
+	tab := rig.Shared(t).Open(t, rig.Serve(t, map[string]string{"/": `<input id=field type=password><p id=echo></p>
+		<button onclick="confirm('Sure?'); field.value = 'late-Pl4nted'; echo.append('You got ', field.value)">Generate</button>`}).URL)
+	want.Fields(t, tab.Do("click", rig.Args{"selector": "button"}), "dialog.type", "confirm")
+	tab.Do("dialog", rig.Args{"action": "accept"})
+	tab.WaitFor("echo.textContent")
+	want.Contains(t, tab.Do("snapshot", nil).Raw, "You got [redacted]")
+}

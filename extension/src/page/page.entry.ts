@@ -12,10 +12,11 @@ import { takeNotices, watchForNotices } from "./notices";
 import type { PageCall, PageReply } from "./protocol";
 import { matchOtherRealms } from "./realms";
 import { refCounter } from "./refs";
-import { newSecretValues, watchPasswordFields } from "./secrets";
+import { reportSecrets, watchPasswordFields } from "./secrets";
 import { markForms, real } from "./unclobber";
 
 const actionReplies = new RecentMap<string, Promise<string>>(32);
+let latestCommandId: string | undefined;
 
 function answer(json: string): Promise<string> {
   const call: PageCall = JSON.parse(json);
@@ -26,7 +27,8 @@ function answer(json: string): Promise<string> {
   return reply;
 }
 
-async function run({ name, args, nextRef, unread, bystander, masked }: PageCall): Promise<string> {
+async function run({ name, args, nextRef, commandId, bystander, masked, secretsHeard }: PageCall): Promise<string> {
+  latestCommandId = commandId ?? latestCommandId;
   refCounter.next = Math.max(refCounter.next, nextRef);
   const reply: Pick<PageReply, "value" | "failure" | "toMask"> = {};
   if (!bystander) resumeSearch(masked);
@@ -39,9 +41,8 @@ async function run({ name, args, nextRef, unread, bystander, masked }: PageCall)
     if (error instanceof MaskingNeeded) reply.toMask = error.request;
     else reply.failure = Failure.from(error).toJSON();
   }
-  if (unread) return "";
-  const notices = bystander ? [] : takeNotices();
-  return JSON.stringify({ ...reply, secrets: newSecretValues(), notices, nextRef: refCounter.next });
+  const notices = commandId && commandId === latestCommandId ? takeNotices() : [];
+  return JSON.stringify({ ...reply, secrets: reportSecrets(secretsHeard), notices, nextRef: refCounter.next });
 }
 
 // A second injection, after the worker restarts, must keep the first one's refs. An element

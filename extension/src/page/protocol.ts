@@ -10,10 +10,12 @@ export interface PageCall {
   nextRef: number;
   /** Set by a command that acts. A second call with the same id gets the first one's reply. */
   actionId?: string;
-  /** Nobody reads the reply, so it must not use up the secrets and notices that a command has yet to hear. */
-  unread?: boolean;
-  /** The call comes between those of a command, and leaves the notices to it. */
+  /** Only the latest command to call gets the notices: a call can outlive its own command, and go unread. */
+  commandId?: string;
+  /** The call comes between those of a command, and leaves the search to it. */
   bystander?: boolean;
+  /** The id of the last report of secrets that the worker has read. */
+  secretsHeard?: number;
   /** Answers the `toMask` of this call's last reply. */
   masked?: MaskedTexts;
 }
@@ -23,11 +25,16 @@ export interface PageReply {
   failure?: FailureJSON;
   /** The call is a search, and must be made again with these texts masked. */
   toMask?: TextsToMask;
-  /** Values of secret fields, for the worker to mask wherever the page repeats them. */
-  secrets: string[];
+  secrets?: SecretsReport;
   /** What the caller should know of the input since the last reply. */
   notices: string[];
   nextRef: number;
+}
+
+/** Values of secret fields, for the worker to mask wherever the page repeats them. */
+export interface SecretsReport {
+  id: number;
+  values: string[];
 }
 
 export interface TextsToMask {

@@ -1,6 +1,7 @@
 import { isCardNumber } from "../shared/card-number";
 import { redacted } from "../shared/redacted";
 import { captionsOf } from "./captions";
+import type { SecretsReport } from "./protocol";
 import { namesSecret } from "./secret-captions";
 import { isBoxOfSecret } from "./split-secrets";
 
@@ -14,8 +15,9 @@ const textTypes = new Set(["text", "tel", "number", "hidden"]);
 /** Fields that stay secret whatever the page makes of them, as when a "show password" button changes the type. */
 const marked = new WeakSet<Element>();
 const seenValues = new Set<string>();
-const reportedValues = new Set<string>();
+const heardValues = new Set<string>();
 const maxReported = 200;
+let unheard: SecretsReport | undefined;
 let inputs: HTMLCollectionOf<HTMLInputElement> | undefined;
 
 /** Treats a field as secret from now on, as after a vault has filled it. */
@@ -56,16 +58,21 @@ export function shownValue(element: Element, value: string): string {
   return redacted;
 }
 
-/** Secret values that the worker has not been told yet, so that it can mask them where the page repeats them. */
-export function newSecretValues(): string[] {
+/** Secret values that the worker has not heard yet. Any reply may go unread, so each repeats them until it has. */
+export function reportSecrets(heardId: number | undefined): SecretsReport | undefined {
+  if (unheard && unheard.id === heardId) {
+    if (heardValues.size > maxReported) heardValues.clear();
+    for (const value of unheard.values) heardValues.add(value);
+    unheard = undefined;
+  }
   // Chrome keeps a live collection until the DOM changes, where a selector would walk the page on every call.
   inputs ??= document.getElementsByTagName("input");
   for (const field of inputs) if (field.type === "password") shownValue(field, field.value);
-  if (reportedValues.size > maxReported) reportedValues.clear();
-  const fresh = [...seenValues.difference(reportedValues)].slice(0, maxReported);
+  const earlier = unheard?.values ?? [];
+  const fresh = [...seenValues.difference(heardValues).difference(new Set(earlier))].slice(0, maxReported);
   seenValues.clear();
-  for (const value of fresh) reportedValues.add(value);
-  return fresh;
+  if (fresh.length > 0) unheard = { id: Math.random(), values: [...earlier, ...fresh].slice(-maxReported) };
+  return unheard;
 }
 
 function wordsOf(name: string): string {

@@ -25,6 +25,6 @@ export async function setForeignFramesAside(tab: TabState, needed: () => boolean
 }
 
 async function inEveryFrame(tab: TabState, name: "setForeignFramesAside" | "restoreForeignFrames"): Promise<void> {
-  const call = { name, args: [], nextRef: tab.nextRef, unread: true };
+  const call = { name, args: [], nextRef: tab.nextRef };
   await within(answerMs, callByScripting({ tabId: tab.chromeId, allFrames: true }, call)).catch(() => {});
 }

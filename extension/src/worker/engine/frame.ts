@@ -11,7 +11,7 @@ import { callByScripting } from "./scripting";
 const contentWorldMs = 2000;
 const maxSearchRounds = 5;
 
-type Request = Pick<PageCall, "name" | "args" | "masked">;
+type Request = Omit<PageCall, "nextRef" | "actionId">;
 
 /** The bundler defines it, so that the worker and the page script are always of one version. */
 declare function pageScript(): void;
@@ -77,9 +77,16 @@ export class Frame {
   }
 
   private async exchange(request: Request): Promise<PageReply> {
-    const json = await (this.page.attachment.scripted ? this.callByScripting(request) : this.callByDebugger(request));
+    const { attachment, scope } = this.page;
+    const { bystander } = scope;
+    const commandId = bystander ? undefined : scope.commandId;
+    const call = { ...request, commandId, bystander, secretsHeard: this.state.secretsHeard };
+    const json = await (attachment.scripted ? this.callByScripting(call) : this.callByDebugger(call));
     const reply: PageReply = JSON.parse(json);
-    if (reply.secrets.length > 0) this.page.scope.onSecrets(reply.secrets);
+    if (reply.secrets) {
+      scope.onSecrets(reply.secrets.values);
+      this.state.secretsHeard = reply.secrets.id;
+    }
     for (const notice of reply.notices) this.page.notices.add(notice);
     await this.page.tab.usedRefsBelow(reply.nextRef);
     return reply;
@@ -87,14 +94,13 @@ export class Frame {
 
   /** A call whose reply was lost with the debugger is made again. Its id keeps the page from running it twice. */
   private async callByDebugger(request: Request): Promise<string> {
-    const { bystander } = this.page.scope;
-    const actionId = this.page.attachment.acting && !bystander ? crypto.randomUUID() : undefined;
+    const actionId = this.page.attachment.acting && !request.bystander ? crypto.randomUUID() : undefined;
     for (let resends = 0; ; resends++) {
       try {
         // With the script in place nothing is awaited, so the call goes out before whatever the caller sends next.
         const { uniqueId } = (this.state.scriptReady && this.state.world) || (await this.world());
         this.requireAllowed();
-        const call: PageCall = { ...request, nextRef: this.page.tab.nextRef, actionId, bystander };
+        const call: PageCall = { ...request, nextRef: this.page.tab.nextRef, actionId };
         const { result, exceptionDetails } = await this.send("Runtime.callFunctionOn", {
           functionDeclaration: "call => tabwire.answer(call)",
           arguments: [{ value: JSON.stringify(call) }],

@@ -36,7 +36,7 @@ export async function withPage<T>(
   const woken = needs.wakesTab === true && !Attachment.of(tab) && (await wake(tab, scope.signal));
   const allows = (url: string): boolean => (url === "about:blank" ? scope.opened(tab) : scope.allows(url));
   const pageOf = (attachment: Attachment): Page =>
-    Object.assign(new Page(attachment, scope).with({ allows }), { woken });
+    Object.assign(new Page(attachment, scope).with({ allows, commandId: crypto.randomUUID() }), { woken });
   const page = pageOf(Attachment.to(tab));
   // Reading leaves the frame where it is: a person may be using it.
   const setsFramesAside = needs.setsFramesAside && !needs.readsWithoutDebugger;

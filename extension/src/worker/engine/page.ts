@@ -18,14 +18,14 @@ const maxDialogText = 2000;
 
 /** One command's view of an attached tab: only the frames that its caller may see, and only until it must stop. */
 export class Page {
-  /** What an action's result must warn of. */
-  readonly notices = new Set<string>();
   /** Whether the page was loaded again for this command, because Chrome had discarded it. */
   woken = false;
 
   constructor(
     readonly attachment: Attachment,
     readonly scope: PageScope,
+    /** What an action's result must warn of. */
+    readonly notices = new Set<string>(),
   ) {}
 
   get signal(): AbortSignal {
@@ -42,15 +42,17 @@ export class Page {
   }
 
   with(change: Partial<PageScope>): Page {
-    const { attachment, scope } = this;
-    return new Page(attachment, {
+    const { scope } = this;
+    const changed: PageScope = {
       signal: scope.signal,
+      commandId: scope.commandId,
       bystander: scope.bystander,
       allows: (url) => scope.allows(url),
       onSecrets: (values) => scope.onSecrets(values),
       mask: (text) => scope.mask(text),
       ...change,
-    });
+    };
+    return new Page(this.attachment, changed, this.notices);
   }
 
   get tab(): TabState {

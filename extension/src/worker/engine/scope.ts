@@ -8,7 +8,9 @@ import type { TabState } from "./tabs";
 export interface PageScope {
   /** Aborts with a Failure at the deadline, on a cancel, a revocation or the kill switch. */
   readonly signal: AbortSignal;
-  /** Set for one that only looks on while commands run, and must not take the notices that are meant for them. */
+  /** Set while the command has the tab, and is the one that the page's notices are meant for. */
+  readonly commandId?: string;
+  /** Set for one that only looks on while commands run. */
   readonly bystander?: boolean;
   /** Whether the command may use this URL without anyone being asked: under `ask`, only on an approved site. */
   allows(url: string): boolean;

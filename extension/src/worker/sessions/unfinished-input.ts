@@ -8,7 +8,7 @@ const answerMs = 3000;
 
 /** Resolves to whether the page answered. It works without the debugger. */
 async function inEveryFrame(tab: TabState, name: "noteFieldValues" | "restoreFieldValues"): Promise<boolean> {
-  const call = { name, args: [], nextRef: tab.nextRef, unread: true };
+  const call = { name, args: [], nextRef: tab.nextRef };
   const replies = callByScripting({ tabId: tab.chromeId, allFrames: true }, call);
   return (await within(answerMs, replies).catch(() => undefined)) !== undefined;
 }
