@@ -2,6 +2,7 @@ package see_test
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -122,4 +123,40 @@ func TestThroughAHubWithReadAccessToOneSite(t *testing.T) {
 func refuseFraming(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("X-Frame-Options", "DENY")
 	_, _ = w.Write([]byte("<p>Refused"))
+}
+
+func TestARefFromAnAbandonedCallIsNotGivenOutTwice(t *testing.T) {
+	t.Parallel()
+	site := rig.Serve(t, map[string]string{
+		"/": `<iframe src="http://other.test:{{port}}/frame"></iframe>`,
+		"/frame": `<p>Ready</p><script>onmessage = () => {
+			document.body.innerHTML = "<button>Inner</button>"
+			const request = new XMLHttpRequest(); request.open("GET", "/hold", false); request.send()
+		}</script>`,
+	})
+	held, release := make(chan struct{}), make(chan struct{})
+	site.Mux.HandleFunc("/hold", func(_ http.ResponseWriter, r *http.Request) {
+		close(held)
+		select {
+		case <-release:
+		case <-r.Context().Done():
+		}
+	})
+	tab := rig.Shared(t).Open(t, site.URL)
+	want.Contains(t, snapshot(tab, nil), "Ready")
+	tab.Eval(`frames[0].postMessage("", "*")`)
+	<-held
+	tab.Fail(command.ErrTaskTimeout, "actions", rig.Args{"timeoutMs": 500, "actions": []rig.Args{{"type": "hover", "target": "button"}}})
+	close(release)
+	tab.Eval(`document.body.insertAdjacentHTML("afterbegin", "<button>Outer</button>")`)
+	var text string
+	rig.Eventually(t, "the frame to answer", func() bool {
+		text = snapshot(tab, nil)
+		return strings.Contains(text, "Inner")
+	})
+	for _, ref := range regexp.MustCompile(`\[e\d+\]`).FindAllString(text, -1) {
+		if strings.Count(text, ref) > 1 {
+			t.Fatalf("%s stands for two elements in:\n%s", ref, text)
+		}
+	}
 }

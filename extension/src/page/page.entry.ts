@@ -11,7 +11,7 @@ import { MaskingNeeded, resumeSearch } from "./masked-search";
 import { takeNotices, watchForNotices } from "./notices";
 import type { PageCall, PageReply } from "./protocol";
 import { matchOtherRealms } from "./realms";
-import { refCounter } from "./refs";
+import { forgetRefsFrom, refCounter } from "./refs";
 import { reportSecrets, watchPasswordFields } from "./secrets";
 import { markForms, real } from "./unclobber";
 
@@ -27,8 +27,10 @@ function answer(json: string): Promise<string> {
   return reply;
 }
 
-async function run({ name, args, nextRef, commandId, bystander, masked, secretsHeard }: PageCall): Promise<string> {
+async function run(call: PageCall): Promise<string> {
+  const { name, args, nextRef, unreadRefsFrom, commandId, bystander, masked, secretsHeard } = call;
   latestCommandId = commandId ?? latestCommandId;
+  if (unreadRefsFrom) forgetRefsFrom(unreadRefsFrom);
   refCounter.next = Math.max(refCounter.next, nextRef);
   const reply: Pick<PageReply, "value" | "failure" | "toMask"> = {};
   if (!bystander) resumeSearch(masked);

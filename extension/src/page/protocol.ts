@@ -8,6 +8,8 @@ export interface PageCall {
   name: keyof PageApi;
   args: unknown[];
   nextRef: number;
+  /** A call went unread, so another frame may have given out this one's refs from this number on. */
+  unreadRefsFrom?: number;
   /** Set by a command that acts. A second call with the same id gets the first one's reply. */
   actionId?: string;
   /** Only the latest command to call gets the notices: a call can outlive its own command, and go unread. */

@@ -25,6 +25,16 @@ export function refOf(element: Element, label = labelOf(element)): string {
   return entry.ref;
 }
 
+/** Their elements get new refs when they are next named. */
+export function forgetRefsFrom(first: number): void {
+  for (const { ref, element } of byRef.values()) {
+    if (Number(ref.slice(1)) < first) continue;
+    byRef.delete(ref);
+    const named = element.deref();
+    if (named) byElement.delete(named);
+  }
+}
+
 /** The element behind a ref of this frame, if it is still in the page. Throws if it now says something else. */
 export function unchangedElement(ref: string): Element | undefined {
   const entry = byRef.get(ref);

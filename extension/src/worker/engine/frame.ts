@@ -4,6 +4,7 @@ import { within } from "../../shared/async";
 import { Failure } from "../../shared/failure";
 import type { Method, Params, Reply } from "./cdp";
 import { debuggerWorld, type FrameState } from "./frames";
+import { acknowledging } from "./heard";
 import { maxResends, type Page } from "./page";
 import { Interruption } from "./refusals";
 import { callByScripting } from "./scripting";
@@ -77,18 +78,16 @@ export class Frame {
   }
 
   private async exchange(request: Request): Promise<PageReply> {
-    const { attachment, scope } = this.page;
+    const { attachment, scope, tab } = this.page;
     const { bystander } = scope;
     const commandId = bystander ? undefined : scope.commandId;
-    const call = { ...request, commandId, bystander, secretsHeard: this.state.secretsHeard };
-    const json = await (attachment.scripted ? this.callByScripting(call) : this.callByDebugger(call));
-    const reply: PageReply = JSON.parse(json);
-    if (reply.secrets) {
-      scope.onSecrets(reply.secrets.values);
-      this.state.secretsHeard = reply.secrets.id;
-    }
+    const reply = await acknowledging(this.state, tab.nextRef, (acknowledgement) => {
+      const call = { ...request, ...acknowledgement, commandId, bystander };
+      return attachment.scripted ? this.callByScripting(call) : this.callByDebugger(call);
+    });
+    if (reply.secrets) scope.onSecrets(reply.secrets.values);
     for (const notice of reply.notices) this.page.notices.add(notice);
-    await this.page.tab.usedRefsBelow(reply.nextRef);
+    await tab.usedRefsBelow(reply.nextRef);
     return reply;
   }
 

@@ -19,8 +19,6 @@ export interface FrameState {
   scriptReady?: boolean;
   /** The parent's world that was told which element holds this frame. */
   linkedIn?: string;
-  /** The id of the page script's last report of secrets. */
-  secretsHeard?: number;
 }
 
 /** The name of the world made through the debugger, in frames that admit no content script. */
