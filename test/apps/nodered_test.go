@@ -3,6 +3,7 @@ package apps_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tabwire/tabwire/test/internal/apps"
@@ -23,6 +24,17 @@ const yaml = `service:
 open: true
 `
 
+// editNode opens a node's editor. Node-RED times a double click by its own clock, so it misses one
+// if handling the first press takes it 650 ms.
+func editNode(c *caller, label, title string) {
+	c.t.Helper()
+	node := c.see(`REF rect [^\n]*\n\s*` + label + `\n`)[1]
+	rig.Eventually(c.t, title, func() bool {
+		c.t.Logf("%.200s", c.try("click", node, "--double", "--observe"))
+		return strings.Contains(c.try("snapshot").Stdout, title)
+	})
+}
+
 func TestNodeRED(t *testing.T) {
 	nodeRED := apps.StartNodeRED(t)
 	c := open(t, nodeRED.URL)
@@ -38,12 +50,12 @@ func TestNodeRED(t *testing.T) {
 	c.run("drag", ports[1], ports[2])
 	c.run("drag", ports[3], ports[4])
 
-	c.run("click", c.see(`REF rect [^\n]*\n\s*http\n`)[1], "--double")
+	editNode(c, "http", "Edit http in node")
 	c.fill(`textbox "URL"`, "/shop.yaml")
 	c.click(`button "Done"`)
 	c.run("wait", "--text", "Edit http in node", "--state", "hidden", "--timeout", patience)
 
-	c.run("click", c.see(`REF rect [^\n]*\n\s*template\n`)[1], "--double")
+	editNode(c, "template", "Edit template node")
 	c.run("select", c.ref(`combobox value="mustache"`), "YAML")
 	want.NoError(t, os.WriteFile(filepath.Join(c.Dir, "shop.yaml"), []byte(yaml), 0o600))
 	c.run("fill", c.ref(`textbox "Editor content`), "--file", "shop.yaml")
