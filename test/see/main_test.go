@@ -29,6 +29,15 @@ func openHTML(t testing.TB, html string) *rig.Tab {
 	return rig.Shared(t).Open(t, rig.Serve(t, map[string]string{"/": html}).URL)
 }
 
+// catchUp returns once the extension has heard what the page did so far. The test's own debugger may hear first.
+func catchUp(tab *rig.Tab) { tab.Do("wait", rig.Args{"selector": "body", "timeoutMs": 60000}) }
+
+func reloadFromWithin(tab *rig.Tab) {
+	tab.Eval(`window.old = true; location.reload()`)
+	tab.WaitFor(`!window.old && document.readyState === "complete"`)
+	catchUp(tab)
+}
+
 func snapshot(tab *rig.Tab, args rig.Args) string {
 	return tab.Do("snapshot", args).Get("snapshot").String()
 }

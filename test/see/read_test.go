@@ -46,7 +46,6 @@ func TestReadPagesThroughALongText(t *testing.T) {
 
 	next := rig.Args{"cursor": tab.Do("read", nil).Get("nextCursor").String()}
 	tab.Fail(command.ErrInvalidCursor, "snapshot", next)
-	tab.Eval(`window.old = true; location.reload()`)
-	tab.WaitFor(`!window.old && document.readyState === "complete"`)
+	reloadFromWithin(tab)
 	tab.Fail(command.ErrStaleObservation, "read", next)
 }

@@ -164,6 +164,7 @@ func TestDiff(t *testing.T) {
 	want.Contains(t, plain(snapshot(tab, diff)), `-     * [e] link "Tea"`, `+     * [e] link "Tea"`)
 
 	tab.Eval(`history.pushState(null, "", "/elsewhere")`)
+	catchUp(tab)
 	want.Contains(t, plain(snapshot(tab, diff)), `heading "Your basket"`)
 }
 

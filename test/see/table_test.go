@@ -63,8 +63,7 @@ func TestCursors(t *testing.T) {
 	tab.Fail(command.ErrStaleObservation, "snapshot", next)
 
 	next = begin()
-	tab.Eval(`window.old = true; location.reload()`)
-	tab.WaitFor(`!window.old && document.readyState === "complete"`)
+	reloadFromWithin(tab)
 	tab.Fail(command.ErrStaleObservation, "snapshot", next)
 }
 

@@ -18,8 +18,7 @@ func TestRefGoesStaleWhenItsElementChangesOrLeaves(t *testing.T) {
 		t.Error("the changed button was clicked")
 	}
 
-	tab.Eval(`window.old = true; location.reload()`)
-	tab.WaitFor(`!window.old && document.readyState === "complete"`)
+	reloadFromWithin(tab)
 	if fresh := want.Ref(t, snapshot(tab, nil), "button"); fresh == archive || fresh == remove {
 		t.Errorf("%s was given out twice", fresh)
 	}
