@@ -1,6 +1,7 @@
 package capture_test
 
 import (
+	"fmt"
 	"image"
 	"testing"
 
@@ -22,6 +23,28 @@ func TestPicturesOfPagesThatStartAtTheRight(t *testing.T) {
 			want.Equal(t, area(whole, blue), image.Rect(0, 100, 200, 200), path, "the left end")
 		}
 		want.Equal(t, area(decode(t, tab.Do("screenshot", rig.Args{"selector": "#far"})), blue), image.Rect(0, 0, 200, 100), path, "the element scrolled to")
+	}
+}
+
+// Chrome lays its bars out for a moment after each load, which shrinks the surface that it had enlarged.
+func TestAPictureRightAfterALoadIsNotCopiesOfItsTop(t *testing.T) {
+	site := rig.Serve(t, map[string]string{
+		"/": `<body style="margin:0"><div style="height:100px;background:#f00"></div><div style="height:1500px"></div>
+			<div style="height:100px;background:#00f"></div>`,
+		"/margins": `<body style="margin:0 200px;height:calc(100vh + 20px);background:#eee"><h1 style="padding:50px">Tea</h1>`,
+	})
+	for _, scale := range []float64{1, 1.25} {
+		flags := []string{fmt.Sprint("--force-device-scale-factor=", scale)}
+		tab := rig.Start(t, rig.Options{Flags: flags}).Open(t, site.URL)
+		for _, format := range []string{"png", "jpeg", "png", "jpeg"} {
+			tab.Do("navigate", rig.Args{"url": site.URL})
+			picture := decode(t, tab.Do("screenshot", rig.Args{"fullPage": true, "format": format}))
+			if top, height := area(picture, red), picture.Bounds().Dy(); top.Dy() > height/10 || area(picture, blue).Max.Y != height {
+				t.Errorf("a %s of height %d at scale %v has its top at %v and its end at %v", format, height, scale, top, area(picture, blue))
+			}
+		}
+		tab.Do("navigate", rig.Args{"url": site.URL + "/margins"})
+		want.Fields(t, tab.Do("screenshot", rig.Args{"fullPage": true}), "warning", "")
 	}
 }
 

@@ -4,7 +4,7 @@ import type { Commands, ScreenshotArgs } from "../../shared/catalogue.gen";
 import { Failure } from "../../shared/failure";
 import type { Box } from "../../shared/geometry";
 import { debuggingBarShown } from "../engine/debugging-bar";
-import { placeBox, placementOf } from "../engine/geometry";
+import { placeBox, placementOf, screenScaleOf } from "../engine/geometry";
 import { imageBox, rememberShot } from "../engine/shots";
 import { locate, targetOf } from "../engine/target";
 import { concealing } from "../features/capture/conceal";
@@ -14,6 +14,7 @@ import { labelsWithin } from "../features/capture/labels";
 import { keepingLayout } from "../features/capture/layout";
 import { withLazyContent } from "../features/capture/lazy-content";
 import { capturePixels } from "../features/capture/pixels";
+import { type Captured, withRetakes } from "../features/capture/retakes";
 import type { Handlers, TabContext } from "../features/handler";
 
 /** Models refuse an image with a side of 2,000 px, or of 5 MB in base64. */
@@ -55,20 +56,22 @@ async function picture(
 ): Promise<Commands["screenshot"]["result"]> {
   const { page, caller } = context;
   const measured = Promise.all([page.main.call("picturedViewport"), page.send("Page.getLayoutMetrics", undefined)]);
-  const [[viewport, metrics], { raw, framing, boxes }] = await Promise.all([
+  const [[viewport, metrics], { raw, warning, framing, boxes }] = await Promise.all([
     measured,
     concealing(context, async (boxes) => {
       const [viewport, metrics] = await measured;
       const framing = frameShot(args, part, viewport, metrics);
       const view = metrics.cssVisualViewport;
       const asked = request(args, framing, viewport.dpr, metrics);
-      const capture = (): Promise<string> => capturePixels(page, asked);
-      const data = await (framing.beyondViewport ? keepingLayout(page, viewport, view, capture) : capture());
-      const raw = new Picture(data, args.format ?? "png");
+      const once = async (): Promise<Picture> => new Picture(await capturePixels(page, asked), args.format ?? "png");
+      const capture = (): Promise<Captured> => withRetakes(page, screenScaleOf(metrics), once);
+      const { raw, warning } = await (framing.beyondViewport
+        ? keepingLayout(page, viewport, view, capture)
+        : capture());
       // Without a clip the image shows the viewport as it was at that moment, to the fraction of a pixel.
       if (!asked.clip)
         framing.box = { x: 0, y: 0, width: raw.width / framing.density, height: raw.height / framing.density };
-      return { raw, framing, boxes };
+      return { raw, warning, framing, boxes };
     }),
   ]);
 
@@ -112,7 +115,7 @@ async function picture(
     tiles,
     labelled: labels.length || undefined,
     masked: masks.length || undefined,
-    warning: [framing.warning, lacks].filter(Boolean).join(" ") || undefined,
+    warning: [framing.warning, lacks, warning].filter(Boolean).join(" ") || undefined,
   };
 }
 

@@ -16,5 +16,5 @@ export function noteDebuggingBar(_: Attachment, cdpSessionId: string | undefined
  */
 export async function debuggingBarShown(page: Page): Promise<void> {
   const remaining = barSettlesAt - performance.now();
-  if (remaining > 0 && !page.tab.viewport && (await page.tab.info()).active) await pause(remaining, page.signal);
+  if (remaining > 0 && (await page.tab.info()).active) await pause(remaining, page.signal);
 }

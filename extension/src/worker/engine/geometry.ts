@@ -1,3 +1,4 @@
+import type { Protocol } from "devtools-protocol";
 import type { Box, Placement, Point } from "../../shared/geometry";
 import type { Frame } from "./frame";
 
@@ -16,4 +17,10 @@ function placePoint(placement: Placement, { x, y }: Point): Point {
 
 export function placeBox(placement: Placement, box: Box): Box {
   return { ...placePoint(placement, box), width: box.width * placement.scaleX, height: box.height * placement.scaleY };
+}
+
+/** The real screen's pixels to one of Chrome's own, whatever the page's zoom. */
+export function screenScaleOf({ visualViewport, cssVisualViewport }: Protocol.Page.GetLayoutMetricsResponse): number {
+  const { zoom = 1, clientWidth } = cssVisualViewport;
+  return visualViewport.clientWidth / (clientWidth * zoom);
 }

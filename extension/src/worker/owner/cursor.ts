@@ -4,6 +4,7 @@
 import type { Point } from "../../shared/geometry";
 import type { Settings } from "../../shared/settings";
 import { Attachment } from "../engine/attachment";
+import { screenScaleOf } from "../engine/geometry";
 import { pointerMoved } from "../engine/mouse";
 import type { TabState } from "../engine/tabs";
 import type { CdpClients } from "../features/cdp/clients";
@@ -62,11 +63,11 @@ export function hideCursor(attachment: Attachment): void {
 async function draw(attachment: Attachment, cursor: Cursor, { x, y }: Point): Promise<void> {
   cursor.timer = setTimeout(() => hideCursor(attachment), shownMs);
   if (!(await attachment.tab.info()).active) return;
-  const { visualViewport, cssVisualViewport } = await attachment.send("Page.getLayoutMetrics", undefined);
+  const metrics = await attachment.send("Page.getLayoutMetrics", undefined);
   if (cursors.get(attachment) !== cursor) return;
   // The overlay ignores the page's zoom and applies the screen's scale twice (crbug.com/437807128).
-  const { zoom = 1, clientWidth } = cssVisualViewport;
-  const screenScale = visualViewport.clientWidth / (clientWidth * zoom);
+  const { zoom = 1 } = metrics.cssVisualViewport;
+  const screenScale = screenScaleOf(metrics);
   const enabling = cursor.shown
     ? []
     : [attachment.send("DOM.enable", {}), attachment.send("Overlay.enable", undefined)];
