@@ -5,11 +5,11 @@
 import { pause } from "../../../shared/async";
 import type { Page } from "../../engine/page";
 import type { Picture } from "./image";
-import { type Repetition, repetitionIn } from "./repetition";
+import { exceeds, type Repetition, repetitionIn } from "./repetition";
 
 const pausesMs = [150, 300, 600];
-/** While the bars move, the tab's height wavers by this much. */
-const waverPx = 2;
+/** While a bar slides in, the tab's size may be off by this much. */
+const barPx = 60;
 const noise = { png: 0, jpeg: 64 };
 const stillRepeats = "The picture repeats itself at the window's size. If the page does not, take it again.";
 
@@ -32,9 +32,8 @@ export async function withRetakes(page: Page, screenScale: number, capture: () =
 
 async function repetitionOfTab(picture: Picture, info: chrome.tabs.Tab, screenScale: number): Promise<Repetition> {
   if (!info.active || !info.width || !info.height) return "none";
-  const [width, height] = [Math.round(info.width * screenScale), Math.round(info.height * screenScale)];
-  const slack = Math.ceil(waverPx * screenScale);
-  if (picture.width <= width + slack && picture.height <= height + slack) return "none";
-  const pixels = await picture.corner({ width: 2 * width, height: 2 * height });
-  return repetitionIn(pixels, { width, height }, { slack, noise: noise[picture.format] });
+  const tile = { width: Math.round(info.width * screenScale), height: Math.round(info.height * screenScale) };
+  if (!exceeds(picture, tile, "width") && !exceeds(picture, tile, "height")) return "none";
+  const pixels = await picture.corner({ width: 2 * tile.width, height: 2 * tile.height });
+  return repetitionIn(pixels, tile, { slack: Math.ceil(barPx * screenScale), noise: noise[picture.format] });
 }
