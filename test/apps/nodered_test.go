@@ -3,7 +3,6 @@ package apps_test
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/tabwire/tabwire/test/internal/apps"
@@ -30,8 +29,8 @@ func editNode(c *caller, label, title string) {
 	c.t.Helper()
 	node := c.see(`REF rect [^\n]*\n\s*` + label + `\n`)[1]
 	rig.Eventually(c.t, title, func() bool {
-		c.t.Logf("%.200s", c.try("click", node, "--double", "--observe"))
-		return strings.Contains(c.try("snapshot").Stdout, title)
+		c.run("click", node, "--double")
+		return c.try("wait", "--text", title, "--timeout", "20000").Exit == 0
 	})
 }
 
