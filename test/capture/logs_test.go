@@ -65,14 +65,7 @@ func TestAFramesEarlierMessagesAreLoggedThoughItsPageAnswersLater(t *testing.T) 
 		"/":      `<link rel=icon href="data:,"><iframe src="http://quick.test:{{port}}/inner"></iframe>`,
 		"/inner": `<script>console.info("from the frame")</script>`,
 	})
-	busy, release := make(chan struct{}), make(chan struct{})
-	site.Mux.HandleFunc("/hold", func(_ http.ResponseWriter, r *http.Request) {
-		close(busy)
-		select {
-		case <-release:
-		case <-r.Context().Done():
-		}
-	})
+	busy, release := site.Hold("/hold")
 	tab.Eval(`setTimeout(() => { const request = new XMLHttpRequest(); request.open("GET", "/hold", false); request.send() })`)
 	<-busy
 
@@ -88,7 +81,7 @@ func TestAFramesEarlierMessagesAreLoggedThoughItsPageAnswersLater(t *testing.T) 
 	})
 	frame := b.Find(t, site.As("quick.test"))
 	frame.Eval(`fetch("/inner").then(() => console.info("while the page was busy"))`)
-	close(release)
+	release()
 	want.NoError(t, <-attached)
 	want.Contains(t, awaitLog(t, tab.Caller, "console", nil, "while the page was busy").Raw, "from the frame")
 }

@@ -26,7 +26,7 @@ func TestPicturesOfPagesThatStartAtTheRight(t *testing.T) {
 	}
 }
 
-// The debugging bar moves for a moment after each load, which shrinks the surface that it had enlarged.
+// The debugging bar moves for a moment after each load, which shrinks the surface that Chrome had enlarged.
 func TestAPictureRightAfterALoadIsNotCopiesOfItsTop(t *testing.T) {
 	site := rig.Serve(t, map[string]string{
 		"/": `<body style="margin:0"><div style="height:100px;background:#f00"></div><div style="height:1500px"></div>

@@ -134,20 +134,13 @@ func TestARefFromAnAbandonedCallIsNotGivenOutTwice(t *testing.T) {
 			const request = new XMLHttpRequest(); request.open("GET", "/hold", false); request.send()
 		}</script>`,
 	})
-	held, release := make(chan struct{}), make(chan struct{})
-	site.Mux.HandleFunc("/hold", func(_ http.ResponseWriter, r *http.Request) {
-		close(held)
-		select {
-		case <-release:
-		case <-r.Context().Done():
-		}
-	})
+	held, release := site.Hold("/hold")
 	tab := rig.Shared(t).Open(t, site.URL)
 	want.Contains(t, snapshot(tab, nil), "Ready")
 	tab.Eval(`frames[0].postMessage("", "*")`)
 	<-held
 	tab.Fail(command.ErrTaskTimeout, "actions", rig.Args{"timeoutMs": 500, "actions": []rig.Args{{"type": "hover", "target": "button"}}})
-	close(release)
+	release()
 	tab.Eval(`document.body.insertAdjacentHTML("afterbegin", "<button>Outer</button>")`)
 	var text string
 	rig.Eventually(t, "the frame to answer", func() bool {

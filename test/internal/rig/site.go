@@ -47,3 +47,16 @@ func Serve(t testing.TB, pages map[string]string) *Site {
 // As is the same server under another host: "localhost", or any name that ends in ".test".
 // Each is a site of its own, so its frames get their own process.
 func (s *Site) As(host string) string { return "http://" + host + ":" + s.Port }
+
+// Hold keeps the one request for a path waiting until release is called. arrived closes when it comes.
+func (s *Site) Hold(route string) (arrived <-chan struct{}, release func()) {
+	came, gate := make(chan struct{}), make(chan struct{})
+	s.Mux.HandleFunc(route, func(_ http.ResponseWriter, r *http.Request) {
+		close(came)
+		select {
+		case <-gate:
+		case <-r.Context().Done():
+		}
+	})
+	return came, func() { close(gate) }
+}

@@ -4,7 +4,7 @@ import type { Size } from "../../engine/tabs";
 /** A `blank` part does not change in the direction of its copy, as a margin does not, and so may match by chance. */
 export type Repetition = "none" | "blank" | "repeats";
 
-export type Pixels = Pick<ImageData, "data" | "width" | "height">;
+type Pixels = Pick<ImageData, "data" | "width" | "height">;
 
 interface Tolerances {
   /** By how many pixels the tile's size may be off. */
